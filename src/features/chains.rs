@@ -1,0 +1,152 @@
+//! Lexical chains: runs of nouns from one thesaurus class, with the gaps between them.
+
+use crate::features::Reading;
+use crate::language::{Lexicon, Word};
+
+/// A stretch of this many sentences without a member is a gap.
+const SHORTEST_GAP: usize = 3;
+/// After this many, the chain has ended. It also bounds the stack.
+const LONGEST_GAP: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub sentence: usize,
+    /// Its index in the sentence's words.
+    pub word: usize,
+    pub modifier: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Chain {
+    pub members: Vec<Member>,
+}
+
+/// What a word may mean: up to two thesaurus classes, or itself if the thesaurus lacks it.
+pub type Senses = [Option<u32>; 2];
+
+fn senses(lexicon: &Lexicon, word: &Word) -> Senses {
+    let mut classes = lexicon.senses(word.entry).map(u32::from);
+    [classes.next().or(Some(word.key | 1 << 31)), classes.next()]
+}
+
+/// Chains are kept on a stack, most recently extended on top. A word joins the first chain that
+/// shares a sense with it, which settles the sense of both by the nearest context.
+pub fn build(mentions: impl Iterator<Item = (Member, Senses)>) -> Vec<Chain> {
+    struct Open {
+        senses: Senses,
+        chain: usize,
+        last_sentence: usize,
+    }
+    let mut stack: Vec<Open> = Vec::new();
+    let mut chains: Vec<Chain> = Vec::new();
+    for (member, senses) in mentions {
+        stack.drain(..stack.partition_point(|open| member.sentence - open.last_sentence > LONGEST_GAP + 1));
+        let shared = |open: &Open| open.senses.map(|sense| sense.filter(|_| senses.contains(&sense)));
+        let joined =
+            stack.iter().rposition(|open| shared(open) != [None; 2]).map(|place| stack.remove(place));
+        let (senses, chain) = joined.map_or((senses, chains.len()), |open| (shared(&open), open.chain));
+        chains.resize_with(chains.len().max(chain + 1), Chain::default);
+        chains[chain].members.push(member);
+        stack.push(Open { senses, chain, last_sentence: member.sentence });
+    }
+    chains
+}
+
+/// Every noun is in exactly one of the chains, if only by itself.
+pub fn of_nouns<'a>(readings: impl Iterator<Item = &'a Reading>) -> Vec<Chain> {
+    build(readings.enumerate().flat_map(|(sentence, reading)| {
+        let lexicon = Lexicon::of(reading.language);
+        let nouns = reading.parsed.words.iter().enumerate().filter(|(_, word)| word.class.is_noun());
+        nouns.map(move |(index, word)| {
+            (Member { sentence, word: index, modifier: word.modifier }, senses(lexicon, word))
+        })
+    }))
+}
+
+impl Chain {
+    pub fn sentences(&self) -> std::ops::RangeInclusive<usize> {
+        let sentence = |member: Option<&Member>| member.map_or(0, |member| member.sentence);
+        sentence(self.members.first())..=sentence(self.members.last())
+    }
+
+    /// Whether it ties two sentences together.
+    pub fn links(&self) -> bool {
+        self.sentences().start() < self.sentences().end()
+    }
+}
+
+/// What the chains do at the joint before a sentence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Points {
+    pub changed_modifiers: u16,
+    pub chain_starts: u16,
+    pub chain_ends: u16,
+    pub gap_starts: u16,
+    pub gap_ends: u16,
+}
+
+/// One entry per joint, from before the first sentence to after the last.
+pub fn points(chains: &[Chain], sentences: usize) -> Vec<Points> {
+    let mut points = vec![Points::default(); sentences + 1];
+    for chain in chains.iter().filter(|chain| chain.links()) {
+        points[*chain.sentences().start()].chain_starts += 1;
+        points[chain.sentences().end() + 1].chain_ends += 1;
+        let mut modifier = chain.members[0].modifier;
+        for &[earlier, later] in chain.members.array_windows() {
+            if later.sentence - earlier.sentence > SHORTEST_GAP {
+                points[earlier.sentence + 1].gap_starts += 1;
+                points[later.sentence].gap_ends += 1;
+            }
+            if later.modifier != 0 {
+                let changed =
+                    later.sentence > earlier.sentence && modifier != 0 && modifier != later.modifier;
+                points[later.sentence].changed_modifiers += u16::from(changed);
+                modifier = later.modifier;
+            }
+        }
+    }
+    points
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn member(sentence: usize) -> Member {
+        Member { sentence, word: 0, modifier: 0 }
+    }
+
+    /// Chains b, c and d of Mochizuki et al.'s figure 1. Sentences count from 1, as there, so the
+    /// paper's point (n, n + 1) is the joint before sentence n + 1.
+    #[test]
+    fn chains_and_gaps_score_the_points_of_figure_1() {
+        let chains = [vec![4, 5, 10, 11, 12, 13], vec![14, 15, 16], vec![8, 9]]
+            .map(|sentences| Chain { members: sentences.into_iter().map(member).collect() });
+        let points = points(&chains, 25);
+        let marked = |count: fn(&Points) -> u16| {
+            (1..25).filter(|&n| count(&points[n]) == 1).map(|n| (n - 1, n)).collect::<Vec<_>>()
+        };
+        assert_eq!(marked(|p| p.chain_starts), [(3, 4), (7, 8), (13, 14)]);
+        assert_eq!(marked(|p| p.chain_ends), [(9, 10), (13, 14), (16, 17)]);
+        assert_eq!(marked(|p| p.gap_starts), [(5, 6)]);
+        assert_eq!(marked(|p| p.gap_ends), [(9, 10)]);
+    }
+
+    #[test]
+    fn the_most_recent_chain_picks_the_sense() {
+        let (money, river) = (Some(1), Some(2));
+        let words = [[money, None], [river, None], [money, river], [money, None], [money, river]];
+        let chains = build(words.into_iter().enumerate().map(|(n, senses)| (member(n), senses)));
+        let sentences: Vec<Vec<_>> =
+            chains.iter().map(|c| c.members.iter().map(|m| m.sentence).collect()).collect();
+        assert_eq!(sentences, [vec![0, 3, 4], vec![1, 2]]);
+    }
+
+    #[test]
+    fn a_new_modifier_scores_its_point() {
+        let members =
+            [(0, 7), (1, 0), (2, 7), (3, 8)].map(|(n, modifier)| Member { modifier, ..member(n) }).to_vec();
+        let changes: Vec<_> = points(&[Chain { members }], 4).iter().map(|p| p.changed_modifiers).collect();
+        assert_eq!(changes, [0, 0, 0, 1, 0]);
+    }
+}

@@ -1,0 +1,72 @@
+//! What the models see. Training and serving run the same code, and so do the papers' models.
+
+pub mod chains;
+pub mod context;
+pub mod grid;
+pub mod similarity;
+pub mod surface;
+pub mod wording;
+
+use crate::language::{Language, Lexicon, Parsed, VECTOR_WIDTH};
+
+/// A sentence, with all that can be worked out about it in isolation.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub language: Language,
+    pub parsed: Parsed,
+    /// The weighted mean of its word vectors, as a unit vector times 255.
+    meaning: [i8; VECTOR_WIDTH],
+    /// A Bloom filter of its word fragments.
+    fragments: [u64; 8],
+}
+
+impl Reading {
+    pub fn new(language: Language, sentence: &str) -> Self {
+        Self::of_parsed(language, language.parse(sentence))
+    }
+
+    fn of_parsed(language: Language, mut parsed: Parsed) -> Self {
+        let mut fragments = [0; 8];
+        for key in std::mem::take(&mut parsed.fragments) {
+            fragments[(key >> 29) as usize] |= 1 << (key >> 23 & 63);
+        }
+        let mut sum = [0.0; VECTOR_WIDTH];
+        for word in &parsed.words {
+            let weight = word.weight();
+            for (total, &value) in
+                sum.iter_mut().zip(Lexicon::of(language).vector(word.entry).into_iter().flatten())
+            {
+                *total += weight * f32::from(value);
+            }
+        }
+        let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-6);
+        parsed.words.shrink_to_fit();
+        Self { language, parsed, meaning: sum.map(|value| (value / length * 255.0) as i8), fragments }
+    }
+
+    pub fn meaning(&self) -> [f32; VECTOR_WIDTH] {
+        self.meaning.map(|value| f32::from(value) / 255.0)
+    }
+
+    pub fn without_connective(&self) -> Option<Self> {
+        Some(Self { parsed: self.parsed.without_connective()?, ..*self })
+    }
+}
+
+/// A sentence in its place. Features are computed over runs of these, which may be hypothetical.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot<'a> {
+    pub reading: &'a Reading,
+    pub opens_section: bool,
+    pub opens_paragraph: bool,
+}
+
+/// For each slot, the slots of its section.
+pub fn sections(slots: &[Slot<'_>]) -> Vec<std::ops::Range<usize>> {
+    let mut ranges = Vec::with_capacity(slots.len());
+    for section in slots.chunk_by(|_, next| !next.opens_section) {
+        let range = ranges.len()..ranges.len() + section.len();
+        ranges.resize(range.end, range);
+    }
+    ranges
+}

@@ -1,0 +1,113 @@
+//! Reading and writing users' files.
+
+mod docx;
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::prose::Format;
+
+pub const LARGEST_DOCUMENT_BYTES: usize = 20_000_000;
+
+pub fn read_limited(reader: impl Read, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= limit, "it is larger than the limit of {} MB", limit / 1_000_000);
+    Ok(bytes)
+}
+
+/// For paths that settings name: a pipe or a device there could block for ever.
+pub fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    ensure!(fs::metadata(path)?.is_file(), "it is not a regular file");
+    read_limited(File::open(path)?, limit)
+}
+
+/// Whoever reads the file sees the old one or the new one, whole. A link keeps its target.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> Result<()> {
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().context("it is not a file")?;
+        let create = |path: &Path| File::create_new(path);
+        let mut temporary = tempfile::Builder::new().prefix(".tsunagari-").make_in(folder, create)?;
+        if let Ok(metadata) = fs::metadata(&target) {
+            ensure!(metadata.is_file(), "it is not a regular file");
+            ensure!(!metadata.permissions().readonly(), "it is read-only");
+            temporary.as_file().set_permissions(metadata.permissions())?;
+        }
+        temporary.write_all(bytes)?;
+        temporary.as_file().sync_all()?;
+        temporary.persist(target)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The files below a folder that `wanted` accepts, in order, less hidden and git-ignored ones.
+pub fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<PathBuf>> {
+    ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build().filter_map(
+        move |entry| match entry {
+            Ok(entry) => (entry.path().is_file() && wanted(entry.path())).then(|| Ok(entry.into_path())),
+            Err(error) => Some(Err(error.into())),
+        },
+    )
+}
+
+/// A document's text, and how it was saved.
+pub struct Decoded {
+    /// With its BOM, if it had one.
+    pub text: String,
+    encoding: &'static Encoding,
+    original: Vec<u8>,
+}
+
+impl Decoded {
+    pub fn read(path: &Path, format: Format, encoding: Option<&'static Encoding>) -> Result<Self> {
+        Self::new(read_limited(File::open(path)?, LARGEST_DOCUMENT_BYTES)?, format, encoding)
+    }
+
+    pub fn new(original: Vec<u8>, format: Format, encoding: Option<&'static Encoding>) -> Result<Self> {
+        if format == Format::Docx {
+            return Ok(Self { text: docx::paragraphs(&original)?, encoding: UTF_8, original });
+        }
+        let encoding =
+            encoding.or(Encoding::for_bom(&original).map(|(encoding, _)| encoding)).unwrap_or_else(|| {
+                let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+                detector.feed(&original, true);
+                detector.guess(None, Utf8Detection::Allow)
+            });
+        let (text, malformed) = encoding.decode_without_bom_handling(&original);
+        if text.contains('\0') {
+            bail!(
+                "it is a binary file, not text (for UTF-16 with no byte order mark, pass --encoding utf-16le)"
+            );
+        }
+        ensure!(!malformed, "it is not valid {}; name its encoding with --encoding", encoding.name());
+        Ok(Self { text: text.into_owned(), encoding, original })
+    }
+
+    fn encode(&self, text: &str) -> Vec<u8> {
+        match self.encoding {
+            encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            encoding => encoding.encode(text).0.into_owned(),
+        }
+    }
+
+    /// An edited text as bytes in the same encoding, provided that the rest keeps its exact bytes.
+    pub fn saved_as(&self, edited: &str) -> Result<Vec<u8>> {
+        let bytes = self.encode(edited);
+        let survives = self.encode(&self.text) == self.original
+            && self.encoding.decode_without_bom_handling(&bytes).0 == edited;
+        ensure!(
+            survives,
+            "saving it again as {} would change other bytes, so it was left alone",
+            self.encoding.name()
+        );
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,206 @@
+use super::closed_class::{self, Closed};
+use crate::language::Boundary;
+use crate::language::brackets::{Brackets, is_closing};
+use crate::text::{Span, find_bytes};
+
+/// Bounds every look around a stop, so that text with no spaces costs linear time.
+const LONGEST_WORD: usize = 40;
+
+fn is_stop(character: char) -> bool {
+    matches!(character, '.' | '!' | '?' | '…')
+}
+
+fn may_be_punctuation(byte: u8, _next: u8) -> bool {
+    (byte == b'.') | (byte == b'?') | (byte == b'!') | (byte == b'"') | (byte | 1 == b')') | (byte == 0xE2)
+}
+
+/// Abbreviations that need a word after them.
+fn leads_on(word: &str) -> bool {
+    matches!(
+        word,
+        "Mr" | "Mrs"
+            | "Ms"
+            | "Dr"
+            | "Prof"
+            | "St"
+            | "Mt"
+            | "Rev"
+            | "Gen"
+            | "Col"
+            | "Capt"
+            | "Lt"
+            | "Sgt"
+            | "Sen"
+            | "Rep"
+            | "Gov"
+            | "Hon"
+            | "Messrs"
+            | "vs"
+            | "v"
+            | "e.g"
+            | "E.g"
+            | "i.e"
+            | "cf"
+            | "Cf"
+            | "viz"
+            | "approx"
+            | "ca"
+    )
+}
+
+/// Abbreviations and initials, which may or may not end a sentence as well.
+fn is_abbreviation(word: &str) -> bool {
+    let dotted = word.len() <= 7 && word.split('.').all(|part| part.len() == 1 || part == "Ph");
+    dotted && word.starts_with(char::is_alphabetic)
+        || matches!(
+            word,
+            "etc"
+                | "al"
+                | "Inc"
+                | "Ltd"
+                | "Co"
+                | "Corp"
+                | "Jr"
+                | "Sr"
+                | "No"
+                | "Fig"
+                | "fig"
+                | "Figs"
+                | "Eq"
+                | "Vol"
+                | "vol"
+                | "pp"
+                | "ed"
+                | "eds"
+                | "ch"
+                | "Ch"
+                | "Sec"
+                | "Dept"
+                | "Ave"
+                | "Jan"
+                | "Feb"
+                | "Mar"
+                | "Apr"
+                | "Aug"
+                | "Sep"
+                | "Sept"
+                | "Oct"
+                | "Nov"
+                | "Dec"
+                | "ft"
+                | "lb"
+                | "oz"
+                | "sq"
+        )
+}
+
+fn word_before(text: &str) -> &str {
+    let length = text.bytes().rev().take(LONGEST_WORD).take_while(|&byte| byte != b' ').count();
+    text[text.ceil_char_boundary(text.len() - length)..].trim_start_matches(|c: char| !c.is_alphanumeric())
+}
+
+fn word_after(text: &str) -> &str {
+    &text[..text.bytes().take(LONGEST_WORD).take_while(u8::is_ascii_alphabetic).count()]
+}
+
+/// A capital says nothing after "U.S.", unless the word is one that only a new sentence capitalises.
+fn opens_sentence(text: &str) -> bool {
+    let word = word_after(text);
+    let initial = text[word.len()..].starts_with('.');
+    word.starts_with(char::is_uppercase)
+        && !initial
+        && closed_class::of(&word.to_ascii_lowercase()) != Closed::Open
+}
+
+/// Skips numeric citations such as `[3]`, which belong to the sentence before them.
+fn skip_citations(mut text: &str) -> &str {
+    let numeric = |c: char| c.is_ascii_digit() || matches!(c, ',' | '-' | '–' | ' ');
+    while let Some(rest) =
+        text.strip_prefix('[').and_then(|inside| inside.trim_start_matches(numeric).strip_prefix(']'))
+    {
+        text = rest;
+    }
+    text
+}
+
+fn ends_sentence(before: &str, stop: &str, after: &str) -> bool {
+    let next = after.trim_start();
+    let word = word_before(before);
+    let lower_case_next = next.starts_with(char::is_lowercase);
+    if next.is_empty() {
+        true
+    } else if stop == "." && leads_on(word) || next.starts_with(['.', ',', ';', ':']) {
+        false
+    } else if stop == "." && is_abbreviation(word) {
+        next.len() < after.len() && opens_sentence(next)
+    } else if next.len() == after.len() {
+        // A missing space, as opposed to example.com or System.Text.
+        let plain = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+        let following = word_after(next);
+        let capitalised =
+            following.starts_with(char::is_uppercase) && !following[1..].contains(char::is_uppercase);
+        plain && capitalised && next[following.len()..].starts_with([' ', ',', '\'', '’'])
+    } else {
+        !(lower_case_next && (stop != "." || word.bytes().all(|byte| byte.is_ascii_digit())))
+    }
+}
+
+/// Sentences inside a long quotation are split too, and marked.
+pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
+    let mut brackets = Brackets::default();
+    let mut ends: Vec<usize> = Vec::new();
+    let mut seen = 0;
+    for offset in find_bytes(paragraph, may_be_punctuation) {
+        let (before, rest) = paragraph.split_at(offset);
+        match rest.chars().next() {
+            Some('"') if before.is_empty() || before.ends_with([' ', '(', '—']) => {
+                brackets.see('“', offset)
+            }
+            // A straight quote is two bytes shorter than the curly one it stands for.
+            Some('"') => brackets.see('”', offset.saturating_sub(2)),
+            Some(stop) if is_stop(stop) && offset >= seen => {
+                let after = skip_citations(rest.trim_start_matches(is_stop).trim_start_matches(is_closing));
+                seen = paragraph.len() - after.len();
+                if ends_sentence(before, &paragraph[offset..seen], after) {
+                    ends.push(seen);
+                }
+            }
+            Some(other) => brackets.see(other, offset),
+            None => {}
+        }
+    }
+    let mut start = 0;
+    for (index, end) in ends.iter().copied().chain([paragraph.len()]).enumerate() {
+        let span = Span::new(start, end).trimmed(paragraph);
+        start = end;
+        if !span.is_empty() {
+            let opening = brackets.around(span.start);
+            let enclosed = opening.is_some_and(|pair| pair.start < span.start);
+            let runs_on = brackets.around(span.end - 1).is_some_and(|pair| pair.end > span.end);
+            let quoted = enclosed || runs_on || opening.is_some_and(|pair| pair.len() * 2 > span.len());
+            sentences.push(Boundary { span, finished: index < ends.len(), quoted, enclosed });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sentences_end_where_a_reader_would_end_them() {
+        for marked in [
+            "Dr. J. R. Smith paid $3.50 in the U.S. Senate, e.g. Monday.| He left the U.S.| Then it rained.",
+            "It was $5.| Now it is $6.",
+            "\"Is it raining?\" she asked.| \"It is.\"| We left (see Fig. 2).",
+            "It works (Lee et al. 2020).| It rained.[3]| We left... slowly.",
+            "I like school.|It is fun.| it helps.| See example.com or System.Text today.",
+        ] {
+            let text = marked.replace('|', "");
+            let mut found = Vec::new();
+            split(&text, &mut found);
+            let expected: Vec<_> = marked.split('|').map(str::trim).collect();
+            assert_eq!(found.iter().map(|s| s.span.of(&text)).collect::<Vec<_>>(), expected);
+        }
+    }
+}

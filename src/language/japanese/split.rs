@@ -1,0 +1,118 @@
+use crate::language::Boundary;
+use crate::language::brackets::{Brackets, is_closing};
+use crate::text::{Span, find_bytes};
+
+fn is_stop(character: char) -> bool {
+    matches!(character, '。' | '｡' | '．' | '！' | '？' | '.' | '!' | '?' | '‼' | '⁉')
+}
+
+/// Stops and brackets are ASCII, or start with E2 80, E2 81, E3 80 or EF.
+fn may_be_punctuation(byte: u8, next: u8) -> bool {
+    let general = ((byte | 1 == 0xE3) & (next == 0x80)) | ((byte == 0xE2) & (next == 0x81));
+    general | (byte == 0xEF) | (byte | 1 == b')') | (byte == b'.') | (byte == b'!') | (byte == b'?')
+}
+
+fn is_latin_or_digit(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ')
+}
+
+/// 「本当か？と思った」 goes on, but 「本当か？ところで」 does not.
+fn goes_on(after: &str) -> bool {
+    const OPENERS: [&str; 9] =
+        ["ところ", "とても", "とにかく", "とりあえず", "とくに", "ともかく", "とき", "とりわけ", "とはいえ"];
+    let quoting = after.starts_with('と') && !OPENERS.iter().any(|opener| after.starts_with(opener));
+    quoting || after.starts_with("って") || after.starts_with(['、', '，', 'を'])
+}
+
+fn ends_sentence(stop: char, before: &str, after: &str) -> bool {
+    if matches!(stop, '。' | '｡') {
+        return true;
+    }
+    let previous = before.chars().next_back().unwrap_or(' ');
+    let next = after.chars().next().unwrap_or(' ');
+    match stop {
+        '．' => {
+            let numbering = previous.is_numeric() && before.len() <= 6;
+            !(numbering || is_latin_or_digit(previous) && is_latin_or_digit(next))
+        }
+        '.' => {
+            after.is_empty()
+                || (!previous.is_ascii() || previous == ')')
+                    && !previous.is_numeric()
+                    && next != '.'
+                    && !next.is_ascii_lowercase()
+        }
+        '!' | '?' if previous.is_ascii_alphanumeric() => after.is_empty(),
+        _ => !goes_on(after.trim_start_matches(is_stop)),
+    }
+}
+
+/// A quotation stays inside its sentence, however many stops it holds.
+pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
+    let mut brackets = Brackets::default();
+    let mut stops: Vec<usize> = Vec::new();
+    for offset in find_bytes(paragraph, may_be_punctuation) {
+        let mut rest = paragraph[offset..].chars();
+        match rest.next() {
+            Some(stop) if is_stop(stop) => {
+                if ends_sentence(stop, &paragraph[..offset], rest.as_str()) {
+                    stops.push(offset);
+                }
+            }
+            Some(other) => brackets.see(other, offset),
+            None => {}
+        }
+    }
+    let mut push = |span: Span, stopped: bool| {
+        let span = span.trimmed(paragraph);
+        let text = span.of(paragraph);
+        let body = text.trim_end_matches(is_stop);
+        let quoted = body.ends_with(is_closing)
+            && brackets.around(span.start).is_some()
+            && !(stopped && body.ends_with([')', '）']) && text.starts_with(['「', '『']));
+        let trails_off =
+            || text.ends_with(['…', '‥', '―']) || text.trim_end_matches(is_closing).ends_with(is_stop);
+        if !text.is_empty() {
+            sentences.push(Boundary {
+                span,
+                finished: stopped || quoted || trails_off(),
+                quoted,
+                enclosed: false,
+            });
+        }
+    };
+    let mut start = 0;
+    for stop in stops {
+        if stop >= start && brackets.around(stop).is_none() {
+            let after =
+                paragraph[stop..].trim_start_matches(is_stop).trim_start_matches(['」', '』', '）', ')']);
+            let end = paragraph.len() - after.len();
+            push(Span::new(start, end), true);
+            start = end;
+        }
+    }
+    push(Span::new(start, paragraph.len()), false);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sentences_end_where_a_reader_would_end_them() {
+        for marked in [
+            "母は「雨だ。傘を持て。」と言った。|私は従った。",
+            "本当か？|私は疑った。",
+            "本当か！？と思った。|本当か？|ところで雨だ。",
+            "値は３．５で，低い．|次に図を示す．",
+            "値は3.5で, 低い.|次だ.",
+            "彼は「雨だ。|猫が『鳴く。』と言う。|犬も……。",
+            "Yahoo!ニュースを読む（毎朝。欠かさず）。|終わり",
+        ] {
+            let text = marked.replace('|', "");
+            let mut found = Vec::new();
+            split(&text, &mut found);
+            assert_eq!(found.iter().map(|s| s.span.of(&text)).collect::<Vec<_>>().join("|"), marked);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! A paragraph to its sentences, and a sentence to its words, roles and cues.
+
+mod brackets;
+mod cues;
+mod detect;
+mod english;
+mod japanese;
+mod lexicon;
+mod normalize;
+mod token;
+
+pub use cues::{Connective, Cues, Deixis, Relation, SentenceType};
+pub use detect::detect;
+pub use lexicon::{Entry, Lexicon, VECTOR_WIDTH, WordVector};
+pub use token::{Role, Token, TokenClass, Word, combine, word_key};
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Language {
+    #[serde(rename = "ja")]
+    Japanese,
+    #[serde(rename = "en")]
+    English,
+}
+
+impl Language {
+    pub const ALL: [Self; 2] = [Self::Japanese, Self::English];
+
+    pub fn grammar(self) -> &'static dyn Grammar {
+        self.pick::<&dyn Grammar>(&japanese::Japanese, &english::English)
+    }
+
+    pub fn pick<T>(self, japanese: T, english: T) -> T {
+        match self {
+            Self::Japanese => japanese,
+            Self::English => english,
+        }
+    }
+
+    pub fn parse(self, sentence: &str) -> Parsed {
+        let normal = normalize::Normalized::new(sentence, self);
+        let mut parsed = self.grammar().parse(&normal.text);
+        for word in &mut parsed.words {
+            word.relocate(|span| normal.original(span));
+        }
+        parsed.cues.relocate(|span| normal.original(span));
+        parsed.characters = normal.text.chars().count();
+        parsed
+    }
+}
+
+/// All that a language must supply. Features, models, training and the server are shared.
+pub trait Grammar: Sync {
+    fn split(&self, paragraph: &str, sentences: &mut Vec<Boundary>);
+
+    /// The sentence is in NFKC, with 、。 as its punctuation if it is Japanese.
+    fn parse(&self, sentence: &str) -> Parsed;
+
+    /// The connective to suggest for a relation, if one can be put in without changing other words.
+    fn connective(&self, relation: Relation, polite: bool) -> Option<&'static str>;
+
+    /// How a sentence's first word is spelt once a connective stands before it.
+    fn after_connective(&self, first_word: &str, _is_name: bool) -> String {
+        first_word.to_owned()
+    }
+}
+
+/// One sentence of a paragraph.
+#[derive(Clone, Copy, Debug)]
+pub struct Boundary {
+    pub span: Span,
+    /// It ends in a stop.
+    pub finished: bool,
+    /// It is dialogue, or lies partly inside a quotation that spans several sentences.
+    pub quoted: bool,
+    /// It starts inside a quotation.
+    pub enclosed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Parsed {
+    pub tokens: Vec<Token>,
+    /// The content words, in order.
+    pub words: Vec<Word>,
+    /// Keys of the pieces of content words, which related words share: kanji, or a stem's first letters.
+    pub fragments: Vec<u32>,
+    pub cues: Cues,
+    pub characters: usize,
+}
+
+impl Parsed {
+    pub fn nouns(&self) -> impl Iterator<Item = &Word> {
+        self.words.iter().filter(|word| word.class.is_noun())
+    }
+
+    pub fn has_word(&self, key: u32) -> bool {
+        self.words.iter().any(|word| word.key == key)
+    }
+
+    /// The sentence as if its opening connective had not been written.
+    pub fn without_connective(&self) -> Option<Self> {
+        let connective = self.cues.connective?;
+        let mut bare = self.clone();
+        bare.tokens.drain(..usize::from(connective.tokens));
+        bare.characters -= usize::from(connective.characters);
+        bare.cues.connective = None;
+        Some(bare)
+    }
+}

@@ -1,0 +1,150 @@
+//! Markup to sections, paragraphs and sentences, with their spans in the source.
+
+mod builder;
+mod docx;
+mod markdown;
+mod plain;
+
+pub use docx::{DOCX_BLOCK, DOCX_HEADING};
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::language::Language;
+use crate::text::Span;
+use builder::{Builder, Piece};
+
+/// A longer sentence is left out, and reported in `Prose::overlong`.
+pub const LONGEST_SENTENCE_BYTES: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[value(name = "text")]
+    Plain,
+    Markdown,
+    Mdx,
+    Docx,
+}
+
+impl Format {
+    pub fn of_path(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "txt" | "text" => Self::Plain,
+            "md" | "markdown" | "qmd" | "rmd" => Self::Markdown,
+            "mdx" => Self::Mdx,
+            "docx" => Self::Docx,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sentence {
+    /// In the source, with the inline markup and footnote marks at either end.
+    pub span: Span,
+    /// In the text without markup.
+    text: Span,
+    pub language: Language,
+    pub marks: Marks,
+}
+
+/// All that rules and models know about a sentence besides its text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    /// A section is an unbroken run of prose in one language. Nothing is scored across its ends.
+    pub opens_section: bool,
+    pub opens_paragraph: bool,
+    /// A list, table, quotation or the like stands between this sentence and the last.
+    pub after_block: bool,
+    /// Such a block follows it.
+    pub before_block: bool,
+    pub finished: bool,
+    pub quoted: bool,
+    /// It starts inside a quotation or inline markup, so nothing may be put in before it.
+    pub enclosed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Prose {
+    pub sentences: Vec<Sentence>,
+    pub comments: Vec<Span>,
+    pub overlong: Vec<Span>,
+    text: String,
+    pieces: Vec<Piece>,
+}
+
+impl Prose {
+    pub fn parse(source: &str, format: Format, language: Option<Language>) -> Self {
+        let mut builder = Builder::new(source, language);
+        match format {
+            Format::Docx => docx::read(source, &mut builder),
+            Format::Plain => plain::read(source, &mut builder),
+            Format::Markdown | Format::Mdx => markdown::read(source, format == Format::Mdx, &mut builder),
+        }
+        builder.finish()
+    }
+
+    /// For text that has no markup, and whose sections and paragraphs are known.
+    pub fn of_paragraphs(paragraphs: &[String]) -> Self {
+        let source = paragraphs.concat();
+        let mut builder = Builder::new(&source, None);
+        let mut start = 0;
+        for paragraph in paragraphs {
+            builder.lines(Span::new(start, start + paragraph.len()));
+            builder.end_paragraph();
+            start += paragraph.len();
+        }
+        builder.finish()
+    }
+
+    /// A sentence without its markup.
+    pub fn text(&self, index: usize) -> &str {
+        self.sentences[index].text.of(&self.text)
+    }
+
+    /// Where a part of `text(index)` stands in the source.
+    pub fn locate(&self, index: usize, part: Span) -> Span {
+        builder::locate(&self.pieces, part.shifted(self.sentences[index].text.start))
+    }
+
+    /// The sentences that a span of the source touches.
+    pub fn touching(&self, span: Span) -> Range<usize> {
+        let first = self.sentences.partition_point(|sentence| sentence.span.end < span.start);
+        first..self.sentences.partition_point(|sentence| sentence.span.start <= span.end).max(first)
+    }
+
+    /// The sentence under a cursor. Between two, the later one.
+    pub fn at(&self, offset: usize) -> Option<usize> {
+        self.touching(Span::at(offset)).next_back()
+    }
+
+    /// The sentences of `index`'s section that are within `reach` of it.
+    pub fn nearby(&self, index: usize, reach: usize) -> Range<usize> {
+        self.run(index, reach, |marks| marks.opens_section)
+    }
+
+    pub fn paragraph(&self, index: usize) -> Range<usize> {
+        self.run(index, self.sentences.len(), |marks| marks.opens_paragraph)
+    }
+
+    pub fn paragraphs(&self) -> impl Iterator<Item = Range<usize>> {
+        self.runs(|marks| marks.opens_paragraph)
+    }
+
+    pub fn sections(&self) -> impl Iterator<Item = Range<usize>> {
+        self.runs(|marks| marks.opens_section)
+    }
+
+    fn runs(&self, opens: fn(Marks) -> bool) -> impl Iterator<Item = Range<usize>> {
+        self.sentences.chunk_by(move |_, next| !opens(next.marks)).scan(0, |end, run| {
+            *end += run.len();
+            Some(*end - run.len()..*end)
+        })
+    }
+
+    fn run(&self, index: usize, reach: usize, opens: impl Fn(Marks) -> bool) -> Range<usize> {
+        let (first, end) = (index.saturating_sub(reach), (index + reach + 1).min(self.sentences.len()));
+        let is_opener = |index: &usize| opens(self.sentences[*index].marks);
+        (first..=index).rfind(is_opener).unwrap_or(first)..(index + 1..end).find(is_opener).unwrap_or(end)
+    }
+}

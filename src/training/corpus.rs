@@ -1,0 +1,232 @@
+//! Reads prose to train or evaluate on: JSON-lines corpus files, or folders of ordinary documents.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use foldhash::HashSet;
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use crate::features::Reading;
+use crate::files::{self, Decoded};
+use crate::language::{Language, word_key};
+use crate::prose::{Format, Marks, Prose};
+
+const SHORTEST_PASSAGE: usize = 5;
+/// A passage with more dialogue than one sentence in this many is a story, not an argument.
+const SENTENCES_PER_QUOTATION: usize = 5;
+
+#[derive(Deserialize)]
+struct Record {
+    group: Option<String>,
+    sections: Vec<Section>,
+    scores: Option<Ratings>,
+}
+
+#[derive(Deserialize)]
+struct Section {
+    paragraphs: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Ratings {
+    cohesion: Option<f32>,
+}
+
+pub struct Document {
+    /// Documents by one author, or versions of one text, share a group and so a fold.
+    pub group: u32,
+    pub parts: Vec<Prose>,
+    /// People's rating, where the corpus has one.
+    pub cohesion: Option<f32>,
+}
+
+/// An unbroken run of sentences.
+pub struct Passage {
+    pub group: u32,
+    pub document: usize,
+    pub readings: Vec<Reading>,
+    pub marks: Vec<Marks>,
+}
+
+impl Passage {
+    pub fn len(&self) -> usize {
+        self.readings.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.readings.is_empty()
+    }
+}
+
+/// One corpus file, or all the ordinary documents under one path.
+pub struct Source {
+    pub name: String,
+    pub passages: Vec<Passage>,
+}
+
+impl Source {
+    pub fn sentences(&self) -> usize {
+        self.passages.iter().map(Passage::len).sum()
+    }
+}
+
+pub struct Corpus {
+    pub language: Language,
+    pub sources: Vec<Source>,
+}
+
+fn is_corpus_file(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    name.ends_with(".jsonl") || name.ends_with(".jsonl.xz")
+}
+
+pub fn read_corpus_file(path: &Path) -> Result<Vec<Document>> {
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let compressed = path.extension().is_some_and(|extension| extension == "xz");
+    let reader: Box<dyn Read> =
+        if compressed { Box::new(liblzma::read::XzDecoder::new(file)) } else { Box::new(file) };
+    let mut documents = Vec::new();
+    for (line, number) in BufReader::new(reader).lines().zip(1..) {
+        let place = || format!("{}:{number}", path.display());
+        let line = line.with_context(place)?;
+        if !line.trim().is_empty() {
+            let record: Record =
+                serde_json::from_str(line.trim_start_matches(crate::text::BOM)).with_context(place)?;
+            documents.push(Document {
+                group: word_key(record.group.as_ref().unwrap_or(&line)),
+                parts: record
+                    .sections
+                    .iter()
+                    .map(|section| Prose::of_paragraphs(&section.paragraphs))
+                    .collect(),
+                cohesion: record.scores.and_then(|ratings| ratings.cohesion),
+            });
+        }
+    }
+    Ok(documents)
+}
+
+fn read_document(path: &Path) -> Result<Document> {
+    let format = Format::of_path(path).unwrap_or(Format::Plain);
+    let text =
+        Decoded::read(path, format, None).with_context(|| format!("cannot read {}", path.display()))?.text;
+    Ok(Document { group: word_key(&text), parts: vec![Prose::parse(&text, format, None)], cohesion: None })
+}
+
+fn read_sources(path: &Path) -> Result<Vec<(String, Vec<Document>)>> {
+    let name = |path: &Path| {
+        path.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or("").to_owned()
+    };
+    let found = files::walk(path, |file| is_corpus_file(file) || Format::of_path(file).is_some())
+        .collect::<Result<Vec<_>>>()?;
+    ensure!(!found.is_empty(), "{} has no documents and no .jsonl or .jsonl.xz files", path.display());
+    let (corpora, documents): (Vec<PathBuf>, Vec<PathBuf>) =
+        found.into_iter().partition(|file| is_corpus_file(file));
+    let mut sources = corpora
+        .par_iter()
+        .map(|file| Ok((name(file), read_corpus_file(file)?)))
+        .collect::<Result<Vec<_>>>()?;
+    if !documents.is_empty() {
+        sources.push((name(path), documents.iter().map(|file| read_document(file)).collect::<Result<_>>()?));
+    }
+    Ok(sources)
+}
+
+fn usable_sections(prose: &Prose, language: Language) -> impl Iterator<Item = Range<usize>> {
+    prose.sections().filter(move |section| {
+        let sentences = &prose.sentences[section.clone()];
+        let quoted = sentences.iter().filter(|sentence| sentence.marks.quoted).count();
+        sentences[0].language == language
+            && section.len() >= SHORTEST_PASSAGE
+            && quoted * SENTENCES_PER_QUOTATION <= section.len()
+    })
+}
+
+fn passages(document: &Document, number: usize, language: Language) -> Vec<Passage> {
+    let sections = document
+        .parts
+        .iter()
+        .flat_map(|prose| usable_sections(prose, language).map(move |section| (prose, section)));
+    let read = |(prose, section): (&Prose, Range<usize>)| Passage {
+        group: document.group,
+        document: number,
+        marks: prose.sentences[section.clone()].iter().map(|sentence| sentence.marks).collect(),
+        readings: section.map(|index| Reading::new(language, prose.text(index))).collect(),
+    };
+    sections.map(read).collect()
+}
+
+impl Corpus {
+    /// Keeps one language: the given one, or else the commonest.
+    pub fn read(paths: &[PathBuf], language: Option<Language>) -> Result<Self> {
+        let named: Vec<(String, Vec<Document>)> = paths
+            .iter()
+            .map(|path| read_sources(path))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect();
+        let sentences = || {
+            named
+                .iter()
+                .flat_map(|(_, documents)| documents)
+                .flat_map(|d| &d.parts)
+                .flat_map(|prose| &prose.sentences)
+        };
+        let count =
+            |language: &Language| sentences().filter(|sentence| sentence.language == *language).count();
+        let language = language.or(Language::ALL.into_iter().max_by_key(count)).unwrap_or(Language::Japanese);
+        let documents = named.iter().map(|(_, documents)| documents.len()).sum();
+        let bar = super::progress(
+            &format!("Reading {} sentences in {documents} documents", count(&language)),
+            documents,
+        );
+        let analyse = |(name, documents): (String, Vec<Document>)| {
+            let each = documents.into_par_iter().enumerate().inspect(|_| bar.inc(1));
+            Source {
+                name,
+                passages: each
+                    .flat_map_iter(|(number, document)| passages(&document, number, language))
+                    .collect(),
+            }
+        };
+        Ok(Self {
+            language,
+            sources: named.into_iter().map(analyse).filter(|source| !source.passages.is_empty()).collect(),
+        })
+    }
+
+    pub fn passages(&self) -> impl Iterator<Item = &Passage> {
+        self.sources.iter().flat_map(|source| &source.passages)
+    }
+
+    pub fn groups(&self) -> HashSet<u32> {
+        self.passages().map(|passage| passage.group).collect()
+    }
+
+    pub fn require(&self, sentences: usize, documents: usize) -> Result<()> {
+        let found = (self.sources.iter().map(Source::sentences).sum::<usize>(), self.groups().len());
+        ensure!(
+            found.0 >= sentences && found.1 >= documents,
+            "too little data: this needs {sentences} sentences from {documents} different documents, in runs of \
+             {SHORTEST_PASSAGE} or more, and found {} from {}",
+            found.0,
+            found.1
+        );
+        Ok(())
+    }
+
+    /// One group in `every` from each source, chosen by key and so the same on every run.
+    pub fn fold(&self, every: usize) -> HashSet<u32> {
+        let chosen = |source: &Source| {
+            let groups: std::collections::BTreeSet<u32> =
+                source.passages.iter().map(|passage| passage.group).collect();
+            groups.into_iter().skip(1).step_by(every)
+        };
+        self.sources.iter().flat_map(chosen).collect()
+    }
+}

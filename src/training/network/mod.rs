@@ -1,0 +1,124 @@
+//! Trains the default model.
+
+mod backward;
+mod batch;
+mod calibration;
+pub mod evaluation;
+mod optimizer;
+mod parameters;
+
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::corpus::Corpus;
+use super::planting::Pool;
+use super::{progress, random};
+use crate::features::{context, similarity::PAIR_WIDTH};
+use crate::model::Model;
+use crate::model::architecture::{HEADS, Layer};
+use crate::model::network::Network;
+use optimizer::Optimizer;
+use parameters::Parameters;
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
+            .collect()
+    });
+    ALL.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
+}
+
+/// Fixed, so that the result does not depend on the number of cores.
+const BATCHES_PER_STEP: usize = 2;
+const HELD_OUT_EVERY: usize = 10;
+const WARM_UP_STEPS: f32 = 100.0;
+/// Starting from a trained model, a high rate would undo what it knows.
+const ADAPTATION_RATE: f32 = 0.1;
+
+/// A group of inputs that an ablation can leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Inputs {
+    /// Entity-grid transitions
+    Grid,
+    /// Surface cues and lexical chains
+    Cues,
+    /// Word-by-word matches between sentences
+    Matches,
+    /// Mean word vectors of blocks of sentences
+    Blocks,
+    /// Learned comparisons between sentences
+    Attention,
+}
+
+impl Inputs {
+    fn rows(self) -> Vec<(Layer, Range<usize>)> {
+        match self {
+            Self::Grid => vec![(Layer::Mix, context::GRID)],
+            Self::Cues => vec![(Layer::Mix, context::CUES)],
+            Self::Matches => vec![(Layer::Mix, context::REPEATS), (Layer::Pair, 0..PAIR_WIDTH)],
+            Self::Blocks => vec![(Layer::Mix, context::TOPICS)],
+            Self::Attention => vec![(Layer::Pair, PAIR_WIDTH..PAIR_WIDTH + HEADS)],
+        }
+    }
+}
+
+pub struct Recipe<'a> {
+    pub corpus: &'a Corpus,
+    /// Bulk text, used in all but the last steps.
+    pub extra: Option<&'a Corpus>,
+    pub start: Option<&'a Network>,
+    pub steps: usize,
+    pub without: &'a [Inputs],
+    pub seed: u64,
+}
+
+pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
+    let Recipe { corpus, steps, seed, .. } = *recipe;
+    corpus.require(300, 4)?;
+    let held_out = corpus.fold(HELD_OUT_EVERY);
+    let is_held_out = |passage: &super::corpus::Passage| held_out.contains(&passage.group);
+    let everything: Vec<&Corpus> = [Some(corpus), recipe.extra].into_iter().flatten().collect();
+    let too_few = "too little data: some documents are needed to train on, and others to set thresholds";
+    let bulk =
+        Pool::new(&everything, knob("EXP", 0.7).into(), |passage| !is_held_out(passage)).context(too_few)?;
+    let finish =
+        Pool::new(&[corpus], knob("FEXP", 0.5).into(), |passage| !is_held_out(passage)).context(too_few)?;
+    let unseen = Pool::new(&[corpus], 0.25, is_held_out).context(too_few)?;
+
+    let passages =
+        everything.iter().flat_map(|corpus| corpus.passages()).filter(|passage| !is_held_out(passage));
+    let mut parameters =
+        recipe.start.map_or_else(|| Parameters::random(passages, &mut random(seed, 0)), Parameters::of);
+    let mut optimizer = Optimizer::new(&parameters);
+    let peak = if recipe.start.is_some() { ADAPTATION_RATE } else { 1.0 };
+    let bar = progress(&format!("Training for {steps} steps"), steps);
+    let mut loss = 0.0;
+    let finishing = knob("FINISH", 0.15);
+    for step in 0..steps {
+        let left = 1.0 - step as f32 / steps as f32;
+        let pool = if left < finishing { &finish } else { &bulk };
+        let learn = |batch: usize| {
+            batch::learn(&parameters, pool, random(seed, (1 + step * BATCHES_PER_STEP + batch) as u64))
+        };
+        let updates: Vec<batch::Update> = (0..BATCHES_PER_STEP).into_par_iter().map(learn).collect();
+        optimizer.apply(&mut parameters, &updates, peak * left.min((step + 1) as f32 / WARM_UP_STEPS));
+        for (layer, rows) in recipe.without.iter().flat_map(|inputs| inputs.rows()) {
+            parameters.layers[layer as usize].slice_mut(ndarray::s![rows, ..]).fill(0.0);
+        }
+        loss += (updates[0].loss - loss) / (step + 1).min(500) as f32;
+        bar.inc(1);
+        if (step + 1) % steps.div_ceil(10) == 0 {
+            bar.suspend(|| eprintln!("  step {}: loss {loss:.4}", step + 1));
+        }
+    }
+    drop(bar);
+    let model = calibration::calibrate(parameters.to_network(), corpus.language, &unseen, seed)?;
+    eprintln!(
+        "On the documents held out from training:\n{}",
+        evaluation::planted_faults(&model, &unseen, seed)
+    );
+    Ok(model)
+}
