@@ -1,7 +1,18 @@
+//! A language server that helps people write essays that hang together. See docs/architecture.md.
+
+pub mod analysis;
+pub mod cli;
+pub mod config;
+pub mod essay;
 pub mod features;
 pub mod files;
+pub mod fixes;
+pub mod flow_map;
 pub mod language;
 pub mod model;
+pub mod project;
 pub mod prose;
+pub mod rules;
+pub mod server;
 pub mod text;
 pub mod training;

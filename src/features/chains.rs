@@ -1,10 +1,12 @@
 //! Lexical chains: runs of nouns from one thesaurus class, with the gaps between them.
 
+use smallvec::SmallVec;
+
 use crate::features::Reading;
 use crate::language::{Lexicon, Word};
 
 /// A stretch of this many sentences without a member is a gap.
-const SHORTEST_GAP: usize = 3;
+pub const SHORTEST_GAP: usize = 3;
 /// After this many, the chain has ended. It also bounds the stack.
 const LONGEST_GAP: usize = 12;
 
@@ -18,15 +20,17 @@ pub struct Member {
 
 #[derive(Clone, Debug, Default)]
 pub struct Chain {
-    pub members: Vec<Member>,
+    /// Most chains have one member, and are built again for every joint.
+    pub members: SmallVec<[Member; 2]>,
 }
 
-/// What a word may mean: up to two thesaurus classes, or itself if the thesaurus lacks it.
-pub type Senses = [Option<u32>; 2];
+/// What a word may mean: two thesaurus classes, or one twice, or itself if the thesaurus lacks it.
+pub type Senses = [u32; 2];
 
 fn senses(lexicon: &Lexicon, word: &Word) -> Senses {
     let mut classes = lexicon.senses(word.entry).map(u32::from);
-    [classes.next().or(Some(word.key | 1 << 31)), classes.next()]
+    let first = classes.next().unwrap_or(word.key | 1 << 31);
+    [first, classes.next().unwrap_or(first)]
 }
 
 /// Chains are kept on a stack, most recently extended on top. A word joins the first chain that
@@ -37,14 +41,19 @@ pub fn build(mentions: impl Iterator<Item = (Member, Senses)>) -> Vec<Chain> {
         chain: usize,
         last_sentence: usize,
     }
-    let mut stack: Vec<Open> = Vec::new();
-    let mut chains: Vec<Chain> = Vec::new();
+    let mut stack: Vec<Open> = Vec::with_capacity(64);
+    let mut chains: Vec<Chain> = Vec::with_capacity(64);
     for (member, senses) in mentions {
         stack.drain(..stack.partition_point(|open| member.sentence - open.last_sentence > LONGEST_GAP + 1));
-        let shared = |open: &Open| open.senses.map(|sense| sense.filter(|_| senses.contains(&sense)));
-        let joined =
-            stack.iter().rposition(|open| shared(open) != [None; 2]).map(|place| stack.remove(place));
-        let (senses, chain) = joined.map_or((senses, chains.len()), |open| (shared(&open), open.chain));
+        let shared = |sense: u32| (sense == senses[0]) | (sense == senses[1]);
+        let place = stack.iter().rposition(|open| shared(open.senses[0]) | shared(open.senses[1]));
+        let (senses, chain) = match place.map(|place| stack.remove(place)) {
+            Some(Open { senses: [first, second], chain, .. }) => (
+                [if shared(first) { first } else { second }, if shared(second) { second } else { first }],
+                chain,
+            ),
+            None => (senses, chains.len()),
+        };
         chains.resize_with(chains.len().max(chain + 1), Chain::default);
         chains[chain].members.push(member);
         stack.push(Open { senses, chain, last_sentence: member.sentence });
@@ -134,8 +143,8 @@ mod tests {
 
     #[test]
     fn the_most_recent_chain_picks_the_sense() {
-        let (money, river) = (Some(1), Some(2));
-        let words = [[money, None], [river, None], [money, river], [money, None], [money, river]];
+        let (money, river) = (1, 2);
+        let words = [[money; 2], [river; 2], [money, river], [money; 2], [money, river]];
         let chains = build(words.into_iter().enumerate().map(|(n, senses)| (member(n), senses)));
         let sentences: Vec<Vec<_>> =
             chains.iter().map(|c| c.members.iter().map(|m| m.sentence).collect()).collect();
@@ -145,7 +154,7 @@ mod tests {
     #[test]
     fn a_new_modifier_scores_its_point() {
         let members =
-            [(0, 7), (1, 0), (2, 7), (3, 8)].map(|(n, modifier)| Member { modifier, ..member(n) }).to_vec();
+            [(0, 7), (1, 0), (2, 7), (3, 8)].map(|(n, modifier)| Member { modifier, ..member(n) })[..].into();
         let changes: Vec<_> = points(&[Chain { members }], 4).iter().map(|p| p.changed_modifiers).collect();
         assert_eq!(changes, [0, 0, 0, 1, 0]);
     }

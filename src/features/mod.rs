@@ -3,6 +3,7 @@
 pub mod chains;
 pub mod context;
 pub mod grid;
+pub mod segment;
 pub mod similarity;
 pub mod surface;
 pub mod wording;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::chains::Points;
+use super::Reading;
+use super::chains::{self, Points};
 use crate::language::{Cues, Relation};
 
 pub const PARAMETERS: usize = 23;
@@ -42,6 +43,21 @@ pub fn parameters(before: &Cues, after: &Cues, chains: Points) -> Parameters {
         &[chains.chain_starts, chains.chain_ends, chains.gap_starts, chains.gap_ends].map(f32::from),
     );
     values
+}
+
+/// The parameters of the joint before each sentence but the first.
+pub fn joints(text: &[&Reading]) -> Vec<Parameters> {
+    let points = chains::points(&chains::of_nouns(text.iter().copied()), text.len());
+    (1..text.len())
+        .map(|after| parameters(&text[after - 1].parsed.cues, &text[after].parsed.cues, points[after]))
+        .collect()
+}
+
+/// What texts are clustered by: each parameter's mean over the joints.
+pub fn profile(joints: &[Parameters]) -> Parameters {
+    std::array::from_fn(|parameter| {
+        joints.iter().map(|joint| joint[parameter]).sum::<f32>() / joints.len().max(1) as f32
+    })
 }
 
 #[cfg(test)]

@@ -47,6 +47,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// With `..` taken out, so that its ancestors are the folders that really hold it.
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let resolved = path.parent().and_then(|folder| fs::canonicalize(folder).ok()).zip(path.file_name());
+    Ok(resolved.map(|(folder, name)| folder.join(name)).unwrap_or(path))
+}
+
 /// The files below a folder that `wanted` accepts, in order, less hidden and git-ignored ones.
 pub fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<PathBuf>> {
     ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build().filter_map(
@@ -88,6 +95,10 @@ impl Decoded {
         }
         ensure!(!malformed, "it is not valid {}; name its encoding with --encoding", encoding.name());
         Ok(Self { text: text.into_owned(), encoding, original })
+    }
+
+    pub fn is_unchanged(&self, path: &Path) -> bool {
+        read_bytes(path, LARGEST_DOCUMENT_BYTES).is_ok_and(|bytes| bytes == self.original)
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {

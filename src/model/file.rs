@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::architecture::{EMBEDDING_WIDTH, LAYERS};
 use super::graph::{Matrix, flat};
 use super::network::{Calibration, Network};
+use super::paper::Paper;
 use super::{Method, Model, Thresholds};
 use crate::files;
 use crate::language::Language;
@@ -36,6 +37,7 @@ struct Header {
 #[serde(rename_all = "kebab-case")]
 enum Stored {
     Network(Calibration),
+    Paper(Paper),
 }
 
 fn read_network(bytes: &[u8], calibration: Calibration) -> Result<Network> {
@@ -106,6 +108,7 @@ impl Model {
         let Header { language, thresholds, method, .. } = serde_json::from_str(header)?;
         let method = match method {
             Stored::Network(calibration) => Method::Network(read_network(bytes, calibration)?),
+            Stored::Paper(paper) => paper.validate().map(|()| Method::Paper(paper))?,
         };
         Ok(Self { language, thresholds, method })
     }
@@ -115,6 +118,7 @@ impl Model {
             Method::Network(network) => {
                 (Stored::Network(network.calibration.clone()), network_tensors(network)?)
             }
+            Method::Paper(paper) => (Stored::Paper(paper.clone()), Vec::new()),
         };
         let header =
             Header { version: FORMAT_VERSION, language: self.language, thresholds: self.thresholds, method };

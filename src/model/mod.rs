@@ -1,17 +1,22 @@
 //! Loads, validates and runs a model file.
 
 pub mod architecture;
+mod choice;
 mod file;
 pub mod graph;
 pub mod network;
+pub mod paper;
+
+pub use choice::Models;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use crate::features::{Reading, Slot};
-use crate::language::Language;
+use crate::language::{Language, Relation};
 use network::Network;
+use paper::Paper;
 
 /// Probabilities that each learned rule applies to a sentence, before any threshold.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +61,7 @@ pub struct Thresholds {
 #[derive(Clone)]
 pub enum Method {
     Network(Network),
+    Paper(Paper),
 }
 
 #[derive(Clone)]
@@ -76,25 +82,30 @@ pub struct Encoded {
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
     pub sentence: &'a Encoded,
-    pub opens_section: bool,
     pub opens_paragraph: bool,
 }
 
 fn unzip<'a>(run: &[Placed<'a>]) -> (Vec<Slot<'a>>, Vec<&'a [f32]>) {
     let split = |(index, placed): (usize, &Placed<'a>)| {
-        let Placed { sentence, opens_section, opens_paragraph } = *placed;
-        (
-            Slot { reading: &sentence.reading, opens_section: opens_section || index == 0, opens_paragraph },
-            &*sentence.encoding,
-        )
+        let Placed { sentence, opens_paragraph } = *placed;
+        (Slot { reading: &sentence.reading, opens_section: index == 0, opens_paragraph }, &*sentence.encoding)
     };
     run.iter().enumerate().map(split).unzip()
 }
 
 impl Model {
+    /// How far away a sentence can be, within the section, and still sway a score.
+    pub fn reach(&self) -> usize {
+        match self.method {
+            Method::Network(_) => architecture::REACH,
+            Method::Paper(_) => u32::MAX as usize / 2,
+        }
+    }
+
     pub fn encode(&self, readings: Vec<Reading>) -> Vec<Encoded> {
         let encodings = match &self.method {
             Method::Network(network) => network.encode(&readings.iter().collect::<Vec<_>>()),
+            Method::Paper(_) => graph::Matrix::zeros((readings.len(), 0)),
         };
         let pair = |(index, reading): (usize, Reading)| Encoded {
             reading,
@@ -103,19 +114,23 @@ impl Model {
         readings.into_iter().enumerate().map(pair).collect()
     }
 
-    /// Scores the `wanted` sentences of a run. One that opens a section has no scores.
+    /// Scores the `wanted` sentences of a run from one section. Its first sentence has no scores.
     pub fn score(&self, run: &[Placed<'_>], wanted: Range<usize>) -> Vec<Option<Scores>> {
         let (slots, encodings) = unzip(run);
         match &self.method {
             Method::Network(network) => network.score(&slots, &encodings, wanted),
+            Method::Paper(paper) => {
+                paper.score(&slots.iter().map(|slot| slot.reading).collect::<Vec<_>>())[wanted].to_vec()
+            }
         }
     }
 
     /// How a sentence relates to the one before it, likeliest first, if this model can tell.
-    pub fn relations(&self, run: &[Placed<'_>], index: usize) -> Vec<crate::language::Relation> {
+    pub fn relations(&self, run: &[Placed<'_>], index: usize) -> Vec<Relation> {
         let (slots, encodings) = unzip(run);
         match &self.method {
             Method::Network(network) => network.relations(&slots, &encodings, index).to_vec(),
+            Method::Paper(_) => Vec::new(),
         }
     }
 }

@@ -20,6 +20,12 @@ pub struct Scaling {
     pub intercept: f32,
 }
 
+impl Scaling {
+    pub fn probability(self, odds: f32) -> f32 {
+        logistic(self.slope * odds + self.intercept)
+    }
+}
+
 impl Default for Scaling {
     fn default() -> Self {
         Self { slope: 1.0, intercept: 0.0 }
@@ -136,10 +142,8 @@ impl Network {
             let mut shares: [f32; VERDICTS] = std::array::from_fn(|index| verdict[index]);
             softmax(&mut shares);
             let odds = [super::logit(shares[1]), super::logit(shares[2]), super::logit(shares[3]), joint[0]];
-            let [off_topic, misplaced, missing_link, paragraph_break] = std::array::from_fn(|index| {
-                let scaling = self.calibration.scalings[index];
-                logistic(scaling.slope * odds[index] + scaling.intercept)
-            });
+            let [off_topic, misplaced, missing_link, paragraph_break] =
+                std::array::from_fn(|index| self.calibration.scalings[index].probability(odds[index]));
             let scores = Scores {
                 missing_link,
                 off_topic: Some(off_topic),

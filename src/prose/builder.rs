@@ -184,7 +184,7 @@ impl<'a> Builder<'a> {
         if !paragraph.is_empty() {
             match self.forced_language.or_else(|| language::detect(paragraph.of(&self.prose.text))) {
                 Some(language) => self.split(paragraph, language),
-                None => self.opens_section = true,
+                None => (self.opens_section, self.after_block) = (true, true),
             }
         }
         (self.paragraph_text, self.paragraph_piece) = (self.prose.text.len(), self.prose.pieces.len());

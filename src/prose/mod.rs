@@ -2,14 +2,18 @@
 
 mod builder;
 mod docx;
+mod latex;
 mod markdown;
 mod plain;
+mod review;
+mod typst;
 
 pub use docx::{DOCX_BLOCK, DOCX_HEADING};
 
 use std::ops::Range;
 use std::path::Path;
 
+use crate::config::Newline;
 use crate::language::Language;
 use crate::text::Span;
 use builder::{Builder, Piece};
@@ -23,6 +27,9 @@ pub enum Format {
     Plain,
     Markdown,
     Mdx,
+    Latex,
+    Typst,
+    Review,
     Docx,
 }
 
@@ -32,9 +39,27 @@ impl Format {
             "txt" | "text" => Self::Plain,
             "md" | "markdown" | "qmd" | "rmd" => Self::Markdown,
             "mdx" => Self::Mdx,
+            "tex" | "ltx" => Self::Latex,
+            "typ" => Self::Typst,
+            "re" => Self::Review,
             "docx" => Self::Docx,
             _ => return None,
         })
+    }
+}
+
+/// How to read a source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Syntax {
+    pub format: Format,
+    /// `None` detects each paragraph's.
+    pub language: Option<Language>,
+    pub newline: Newline,
+}
+
+impl From<Format> for Syntax {
+    fn from(format: Format) -> Self {
+        Self { format, language: None, newline: Newline::Auto }
     }
 }
 
@@ -74,11 +99,14 @@ pub struct Prose {
 }
 
 impl Prose {
-    pub fn parse(source: &str, format: Format, language: Option<Language>) -> Self {
+    pub fn parse(source: &str, Syntax { format, language, newline }: Syntax) -> Self {
         let mut builder = Builder::new(source, language);
         match format {
             Format::Docx => docx::read(source, &mut builder),
-            Format::Plain => plain::read(source, &mut builder),
+            Format::Plain => plain::read(source, newline, &mut builder),
+            Format::Latex => latex::read(source, &mut builder),
+            Format::Typst => typst::read(source, &mut builder),
+            Format::Review => review::read(source, &mut builder),
             Format::Markdown | Format::Mdx => markdown::read(source, format == Format::Mdx, &mut builder),
         }
         builder.finish()

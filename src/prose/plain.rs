@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Builder;
+use crate::config::Newline;
 use crate::text::{self, Span, WIDE_SPACE};
 
 const WIDEST_WRAP: usize = 200;
@@ -84,7 +85,7 @@ struct Layout {
 }
 
 impl Layout {
-    fn of(lines: &[Line<'_>]) -> Self {
+    fn of(lines: &[Line<'_>], newline: Newline) -> Self {
         let is_prose = |line: &Line<'_>| !line.body.is_empty() && !line.is_block() && !line.is_heading();
         let continues = |pair: &&[Line<'_>]| {
             is_prose(&pair[1]) && !pair[1].indent.starts_with(WIDE_SPACE) && is_prose(&pair[0])
@@ -100,14 +101,16 @@ impl Layout {
         let width = widths.get(widths.len() * 4 / 5).copied().unwrap_or(0);
         let wraps = continued.iter().filter(|line| !line.is_finished() && line.width() * 2 >= width).count();
         let with_inner_stop = || lines.iter().filter(|line| line.has_inner_stop()).count();
-        let convention = if continued.is_empty() {
-            Convention::ParagraphPerLine
-        } else if wraps * 2 >= continued.len() && width <= WIDEST_WRAP {
-            Convention::Wrapped { width }
-        } else if with_inner_stop() * 6 <= widths.len() {
-            Convention::SentencePerLine
-        } else {
-            Convention::ParagraphPerLine
+        let convention = match newline {
+            Newline::Paragraph => Convention::ParagraphPerLine,
+            Newline::Sentence => Convention::SentencePerLine,
+            Newline::Wrap => Convention::Wrapped { width },
+            Newline::Auto if continued.is_empty() => Convention::ParagraphPerLine,
+            Newline::Auto if wraps * 2 >= continued.len() && width <= WIDEST_WRAP => {
+                Convention::Wrapped { width }
+            }
+            Newline::Auto if with_inner_stop() * 6 <= widths.len() => Convention::SentencePerLine,
+            Newline::Auto => Convention::ParagraphPerLine,
         };
         Self { convention, indented, marked: indented || spaced }
     }
@@ -180,12 +183,12 @@ fn without_aozora_frame(lines: &mut Vec<Line<'_>>) {
     }
 }
 
-pub fn read(source: &str, builder: &mut Builder<'_>) {
+pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
     let all = text::lines(source).map(|line| Line::new(source, line));
     let (comments, mut lines): (Vec<Line<'_>>, Vec<Line<'_>>) = all.partition(Line::is_comment);
     comments.iter().for_each(|comment| builder.comment(comment.span));
     without_aozora_frame(&mut lines);
-    let layout = Layout::of(&lines);
+    let layout = Layout::of(&lines, newline);
     let wrapped = matches!(layout.convention, Convention::Wrapped { .. });
     let mut previous: Option<&Line<'_>> = None;
     for line in &lines {

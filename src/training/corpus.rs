@@ -84,20 +84,26 @@ fn is_corpus_file(path: &Path) -> bool {
     name.ends_with(".jsonl") || name.ends_with(".jsonl.xz")
 }
 
-pub fn read_corpus_file(path: &Path) -> Result<Vec<Document>> {
+/// Reads a file that may be compressed. An error names the file and the line.
+pub fn for_each_line(path: &Path, mut read: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     let compressed = path.extension().is_some_and(|extension| extension == "xz");
     let reader: Box<dyn Read> =
         if compressed { Box::new(liblzma::read::XzDecoder::new(file)) } else { Box::new(file) };
-    let mut documents = Vec::new();
     for (line, number) in BufReader::new(reader).lines().zip(1..) {
-        let place = || format!("{}:{number}", path.display());
-        let line = line.with_context(place)?;
+        let read = line.map_err(Into::into).and_then(|line| read(line.trim_start_matches(crate::text::BOM)));
+        read.with_context(|| format!("{}:{number}", path.display()))?;
+    }
+    Ok(())
+}
+
+pub fn read_corpus_file(path: &Path) -> Result<Vec<Document>> {
+    let mut documents = Vec::new();
+    for_each_line(path, |line| {
         if !line.trim().is_empty() {
-            let record: Record =
-                serde_json::from_str(line.trim_start_matches(crate::text::BOM)).with_context(place)?;
+            let record: Record = serde_json::from_str(line)?;
             documents.push(Document {
-                group: word_key(record.group.as_ref().unwrap_or(&line)),
+                group: word_key(record.group.as_deref().unwrap_or(line)),
                 parts: record
                     .sections
                     .iter()
@@ -106,7 +112,8 @@ pub fn read_corpus_file(path: &Path) -> Result<Vec<Document>> {
                 cohesion: record.scores.and_then(|ratings| ratings.cohesion),
             });
         }
-    }
+        Ok(())
+    })?;
     Ok(documents)
 }
 
@@ -114,7 +121,7 @@ fn read_document(path: &Path) -> Result<Document> {
     let format = Format::of_path(path).unwrap_or(Format::Plain);
     let text =
         Decoded::read(path, format, None).with_context(|| format!("cannot read {}", path.display()))?.text;
-    Ok(Document { group: word_key(&text), parts: vec![Prose::parse(&text, format, None)], cohesion: None })
+    Ok(Document { group: word_key(&text), parts: vec![Prose::parse(&text, format.into())], cohesion: None })
 }
 
 fn read_sources(path: &Path) -> Result<Vec<(String, Vec<Document>)>> {

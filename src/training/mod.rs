@@ -1,14 +1,19 @@
 //! Corpora, planted faults, fitting and evaluation. The only user of smartcore.
 
 pub mod corpus;
+pub mod gold;
 mod linear;
 mod metrics;
 pub mod network;
+pub mod paper;
 mod planting;
 pub mod table;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
+
+/// One group of documents in this many is kept from training, to set thresholds on.
+const HELD_OUT_EVERY: usize = 10;
 
 type Random = rand_pcg::Pcg64Mcg;
 

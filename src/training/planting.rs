@@ -112,11 +112,14 @@ impl<'a> Window<'a> {
         }
     }
 
+    pub fn readings(&self) -> Vec<&Reading> {
+        self.lines.iter().map(|line| line.reading.as_ref()).collect()
+    }
+
     pub fn with_run<T>(&self, model: &Model, run: impl FnOnce(&[Placed<'_>]) -> T) -> T {
         let encoded = model.encode(self.lines.iter().map(|line| line.reading.as_ref().clone()).collect());
         let place = |(sentence, line): (_, &Line<'_>)| Placed {
             sentence,
-            opens_section: false,
             opens_paragraph: self.paragraphed && line.opens_paragraph,
         };
         run(&encoded.iter().zip(&self.lines).map(place).collect::<Vec<_>>())
@@ -168,10 +171,6 @@ impl<'a> Pool<'a> {
         )
         .ok()?;
         Some(Self { shelves, by_size })
-    }
-
-    pub fn source_names(&self) -> impl Iterator<Item = &str> {
-        self.shelves.iter().map(|shelf| shelf.source.name.as_str())
     }
 
     /// At most `length` sentences. Real starts and ends of passages come up often, as they do in use.

@@ -1,10 +1,12 @@
 //! Measures a model on faults planted in real prose.
 
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::calibration::SENTENCES_PER_FAULT;
 use crate::language::Relation;
 use crate::model::{Model, Scores};
+use crate::training::corpus::Corpus;
 use crate::training::metrics::{Outcomes, mean};
 use crate::training::planting::{Fault, Label, Pool, Window};
 use crate::training::table::Table;
@@ -28,7 +30,14 @@ fn outcomes(
     window.score(model).iter().filter_map(|(index, scores)| Some((score(scores)?, wanted(*index)))).collect()
 }
 
-pub fn planted_faults(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
+/// Every table, on a corpus that the model has not seen.
+pub fn all(model: &Model, corpus: &Corpus, seed: u64) -> Result<Vec<Table>> {
+    corpus.require(100, 2)?;
+    let pool = Pool::new(&[corpus], 0.25, |_| true).context("the corpus is empty")?;
+    Ok([planted_faults, calibration, hidden_connectives].map(|table| table(model, &pool, seed)).into())
+}
+
+pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
     type Rule = fn(&Scores) -> Option<f32>;
     let faults: [(&str, Fault, Rule); 5] = [
         ("Foreign sentence", Fault::Foreign, |scores| scores.off_topic),
@@ -74,7 +83,7 @@ pub fn planted_faults(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
     table
 }
 
-pub fn calibration(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
+fn calibration(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
     let alarms = repeat(seed, |rng| {
         let window = pool.faulty_window(SENTENCES_PER_FAULT, rng);
         outcomes(
@@ -96,7 +105,7 @@ pub fn calibration(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
     table
 }
 
-pub fn hidden_connectives(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
+fn hidden_connectives(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
     let ranks: Vec<(Relation, usize)> = repeat(seed, |rng| {
         let window = pool.window(LONG, rng);
         let hide = |index: usize| {

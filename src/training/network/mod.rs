@@ -2,7 +2,7 @@
 
 mod backward;
 mod batch;
-mod calibration;
+pub(super) mod calibration;
 pub mod evaluation;
 mod optimizer;
 mod parameters;
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::corpus::Corpus;
 use super::planting::Pool;
-use super::{progress, random};
+use super::{HELD_OUT_EVERY, progress, random};
 use crate::features::{context, similarity::PAIR_WIDTH};
 use crate::model::Model;
 use crate::model::architecture::{HEADS, Layer};
@@ -33,7 +33,6 @@ pub fn knob(name: &str, default: f32) -> f32 {
 
 /// Fixed, so that the result does not depend on the number of cores.
 const BATCHES_PER_STEP: usize = 2;
-const HELD_OUT_EVERY: usize = 10;
 const WARM_UP_STEPS: f32 = 100.0;
 /// Starting from a trained model, a high rate would undo what it knows.
 const ADAPTATION_RATE: f32 = 0.1;

@@ -1,0 +1,181 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::inputs::{Input, Options};
+use super::{FAILURE, WARNINGS, ci, readable};
+use crate::analysis::{self, Report};
+use crate::config::Rule;
+use crate::prose::Format;
+use crate::rules::paragraph_break;
+use crate::text::{self, printable};
+use crate::{files, fixes};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Output {
+    Text,
+    /// One object a line
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    Sarif,
+}
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("rewrite").args(["fix", "diff"])))]
+pub struct Arguments {
+    /// Files or folders; standard input if there are none, or for `-`
+    paths: Vec<PathBuf>,
+    /// How to print findings
+    #[arg(long, value_enum, default_value_t = Output::Text)]
+    format: Output,
+    /// Insert the proposed paragraph breaks; words are never changed
+    #[arg(long)]
+    fix: bool,
+    /// Show what --fix would do
+    #[arg(long, conflicts_with = "format")]
+    diff: bool,
+    /// With --fix or --diff, divide each document into exactly this many paragraphs
+    #[arg(long, value_name = "N", requires = "rewrite")]
+    paragraphs: Option<usize>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Default)]
+struct Checked {
+    /// Findings, to be styled for the terminal.
+    printed: String,
+    /// The document's own bytes, which pass through untouched.
+    document: Vec<u8>,
+    sarif: Vec<Value>,
+    notes: Vec<String>,
+    warnings: usize,
+    advice: usize,
+}
+
+fn json_line(input: &Input, report: &Report) -> String {
+    let (finding, span) = (&report.finding, input.analysis.span(report));
+    let (line, column) = input.line_and_column(span.start);
+    let fix = |fix: fixes::Fix| json!({ "title": fix.title.get(input.locale), "edits": fix.edits });
+    let row = json!({
+        "path": input.name(), "rule": finding.rule, "start": span.start, "end": span.end, "line": line, "column": column,
+        "severity": input.analysis.level(finding.rule), "confidence": finding.confidence, "message": finding.message.get(input.locale),
+        "excerpt": printable(input.analysis.essay.prose.text(report.sentence)),
+        "fixes": fixes::of(&input.analysis.essay, report.sentence, finding).into_iter().map(fix).collect::<Vec<_>>(),
+    });
+    format!("{row}\n")
+}
+
+impl Arguments {
+    fn with_breaks(&self, input: &Input) -> Result<(String, usize)> {
+        let (analysis, essay) = (&input.analysis, &input.analysis.essay);
+        ensure!(essay.syntax.format != Format::Docx, "a .docx is only read, never changed");
+        let breaks: Vec<usize> = match self.paragraphs {
+            Some(count) => {
+                paragraph_break::propose(essay, 0..essay.len(), Some(count), &analysis.project.settings)?
+            }
+            None => analysis
+                .advice()
+                .filter(|report| report.finding.rule == Rule::ParagraphBreak)
+                .map(|report| report.sentence)
+                .collect(),
+        };
+        let edits = fixes::breaks(essay, &breaks);
+        Ok((text::apply(&essay.source, &edits), edits.len()))
+    }
+
+    fn rewrite(&self, input: &Input) -> Result<Checked> {
+        let (fixed, count) = self.with_breaks(input)?;
+        let warnings = input.analysis.warnings().count();
+        if self.diff {
+            return Ok(Checked {
+                document: readable::diff(input, &fixed).into(),
+                warnings,
+                ..Checked::default()
+            });
+        }
+        if input.is_standard_input() {
+            return Ok(Checked { document: input.decoded.saved_as(&fixed)?, warnings, ..Checked::default() });
+        }
+        if count == 0 {
+            return Ok(self.list(input));
+        }
+        ensure!(input.decoded.is_unchanged(&input.path), "it changed while it was being checked");
+        files::write_atomically(&input.path, &input.decoded.saved_as(&fixed)?)?;
+        let mut checked = self.options.read(&input.path)?.map(|fixed| self.list(&fixed)).unwrap_or_default();
+        checked.notes.push(format!("{}: paragraph breaks inserted: {count}", input.name()));
+        Ok(checked)
+    }
+
+    fn list(&self, input: &Input) -> Checked {
+        let (reports, essay) = (input.analysis.reports(), &input.analysis.essay);
+        let advice = reports.iter().filter(|report| report.finding.rule.is_advice()).count();
+        let mut checked = Checked { warnings: reports.len() - advice, advice, ..Checked::default() };
+        let lines = |line: fn(&Input, &Report) -> String| {
+            reports.par_iter().map(|report| line(input, report)).collect()
+        };
+        match self.format {
+            Output::Text => checked.printed = lines(readable::finding),
+            Output::Json => checked.printed = lines(json_line),
+            Output::Github => checked.printed = lines(ci::annotation),
+            Output::Sarif => {
+                checked.sarif = reports.iter().map(|report| ci::sarif_result(input, report)).collect()
+            }
+        }
+        for span in &essay.prose.overlong {
+            checked.notes.push(format!(
+                "{}:{}: {}",
+                input.name(),
+                input.line_and_column(span.start).0,
+                analysis::overlong_sentence().get(input.locale)
+            ));
+        }
+        if essay.is_empty() {
+            checked.notes.push(format!(
+                "{}: nothing to check: it has no sentences of Japanese or English prose",
+                input.name()
+            ));
+        }
+        checked
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let check = |input: &Input| {
+        let checked = if arguments.fix || arguments.diff {
+            arguments.rewrite(input).with_context(|| format!("cannot fix {}", input.name()))?
+        } else {
+            arguments.list(input)
+        };
+        Ok((checked, !input.analysis.essay.is_empty()))
+    };
+    let (mut total, mut documents) = (Checked::default(), 0);
+    let failed = arguments.options.for_each(&arguments.paths, check, |(checked, has_prose)| {
+        anstream::stdout().write_all(checked.printed.as_bytes())?;
+        std::io::stdout().write_all(&checked.document)?;
+        checked
+            .notes
+            .iter()
+            .try_for_each(|note| writeln!(std::io::stderr(), "tsunagari: {}", printable(note)))?;
+        total.sarif.extend(checked.sarif);
+        (total.warnings, total.advice) = (total.warnings + checked.warnings, total.advice + checked.advice);
+        documents += usize::from(has_prose);
+        Ok(())
+    })?;
+    match arguments.format {
+        Output::Sarif => _ = super::print(format!("{:#}\n", ci::sarif_log(total.sarif)))?,
+        Output::Text if documents > 0 => writeln!(
+            std::io::stderr(),
+            "Documents: {documents}. Warnings: {}. Paragraph advice: {}.",
+            total.warnings,
+            total.advice
+        )?,
+        _ => {}
+    }
+    Ok(ExitCode::from(if failed { FAILURE } else { WARNINGS * u8::from(total.warnings > 0) }))
+}

@@ -1,0 +1,78 @@
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::model::Models;
+use crate::training::corpus::Corpus;
+use crate::training::table::Table;
+use crate::training::{gold, network, paper::experiments};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    experiment: Experiment,
+    /// `default`, `paper`, or the path of a model file
+    #[arg(long, global = true, default_value = "default")]
+    model: String,
+    /// The same seed and data give the same tables
+    #[arg(long, global = true, default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(clap::Subcommand)]
+enum Experiment {
+    /// Measure a model on planted faults, removed breaks and hidden connectives
+    Faults {
+        /// Folders of documents, or corpus files, that the model was not trained on
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Rerun Yokono and Okumura's experiments
+    Coherence {
+        /// A folder of documents, or a corpus, to train on
+        train: PathBuf,
+        /// Another, to test on
+        test: PathBuf,
+    },
+    /// Rerun Mochizuki, Honda and Okumura's experiments
+    Segmentation {
+        /// Folders of documents, or corpus files
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// The most texts to use
+        #[arg(long, default_value_t = 240)]
+        texts: usize,
+    },
+    /// Check subjects and objects against a CoNLL-U treebank
+    Roles { treebank: PathBuf },
+    /// AUC on labelled sentences: a CSV with `context`, `sentence` and `label` (0 is incoherent)
+    Labelled { csv: PathBuf },
+    /// Rank correlation with `scores.cohesion` in a corpus file
+    Ratings { corpus: PathBuf },
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let (models, seed) = (Models::named(&arguments.model, Path::new(""))?, arguments.seed);
+    let tables: Vec<Table> = match &arguments.experiment {
+        Experiment::Faults { paths } => {
+            let corpus = Corpus::read(paths, None)?;
+            network::evaluation::all(models.get(corpus.language), &corpus, seed)?
+        }
+        Experiment::Coherence { train, test } => {
+            let training = Corpus::read(std::slice::from_ref(train), None)?;
+            experiments::coherence(
+                &training,
+                &Corpus::read(std::slice::from_ref(test), Some(training.language))?,
+                seed,
+            )?
+        }
+        Experiment::Segmentation { paths, texts } => {
+            experiments::segmentation(&Corpus::read(paths, None)?, *texts, seed)?
+        }
+        Experiment::Roles { treebank } => vec![gold::roles(treebank)?],
+        Experiment::Labelled { csv } => vec![gold::incoherent_sentences(csv, &models)?],
+        Experiment::Ratings { corpus } => vec![gold::cohesion_ratings(corpus, &models)?],
+    };
+    super::print(tables.iter().map(Table::to_string).collect::<Vec<_>>().join("\n"))
+}

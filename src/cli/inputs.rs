@@ -1,0 +1,175 @@
+//! From the paths on the command line to analysed documents.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
+use rayon::prelude::*;
+use ropey::Rope;
+use serde_json::json;
+
+use crate::analysis::Analysis;
+use crate::config::{LanguageChoice, Sensitivity};
+use crate::files::{self, Decoded, LARGEST_DOCUMENT_BYTES};
+use crate::language::Language;
+use crate::project::{Layers, Project};
+use crate::prose::Format;
+use crate::text::{BOM, PositionEncoding};
+
+const STANDARD_INPUT: &str = "-";
+/// Files analysed side by side before their output is written.
+const FILES_AT_ONCE: usize = 32;
+
+/// Flags that override `tsunagari.toml`.
+#[derive(clap::Args)]
+#[group(id = "options")]
+pub struct Options {
+    /// `default`, `paper`, or the path of a model file
+    #[arg(long)]
+    model: Option<String>,
+    /// How readily the model warns
+    #[arg(long, value_enum)]
+    sensitivity: Option<Sensitivity>,
+    /// The language of the text
+    #[arg(long, value_enum)]
+    language: Option<LanguageChoice>,
+    /// The language of messages
+    #[arg(long, value_enum)]
+    locale: Option<LanguageChoice>,
+    /// The markup, if the file's name does not tell
+    #[arg(long, value_enum)]
+    input_format: Option<Format>,
+    /// The encoding, such as shift_jis or utf-16le, instead of detecting it
+    #[arg(long, value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).context("it is not the name of an encoding")
+}
+
+pub struct Input {
+    /// As it was given.
+    pub path: PathBuf,
+    pub decoded: Decoded,
+    pub analysis: Analysis,
+    pub locale: Language,
+    lines: Rope,
+}
+
+impl Input {
+    pub fn name(&self) -> std::borrow::Cow<'_, str> {
+        self.path.to_string_lossy()
+    }
+
+    pub fn is_standard_input(&self) -> bool {
+        self.path == Path::new(STANDARD_INPUT)
+    }
+
+    /// Counting from 1, in characters. In a .docx, the line is the paragraph.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let position = PositionEncoding::Utf32.position(&self.lines, offset);
+        let bom = position.line == 0 && position.column > 0 && self.decoded.text.starts_with(BOM);
+        (position.line + 1, position.column + 1 - usize::from(bom))
+    }
+}
+
+impl Options {
+    fn layers(&self) -> Result<Layers> {
+        let model = match self.model.as_deref() {
+            Some(path) if !matches!(path, "default" | "paper") => {
+                Some(std::path::absolute(path)?.to_string_lossy().into_owned())
+            }
+            name => name.map(str::to_owned),
+        };
+        let flags = json!({ "model": model, "sensitivity": self.sensitivity, "language": self.language, "locale": self.locale });
+        Ok(Layers { flags, ..Layers::default() })
+    }
+
+    /// `None` if the settings say to ignore the file.
+    pub fn read(&self, path: &Path) -> Result<Option<Input>> {
+        let absolute = files::absolute(path)?;
+        let mut project = Project::default();
+        project.refresh(absolute.parent(), &self.layers()?)?;
+        if project.ignores(&absolute) {
+            return Ok(None);
+        }
+        let piped = path == Path::new(STANDARD_INPUT);
+        let format = self.input_format.or(Format::of_path(path)).unwrap_or(Format::Plain);
+        let read = || -> Result<Input> {
+            let decoded = if piped {
+                Decoded::new(files::read_limited(io::stdin(), LARGEST_DOCUMENT_BYTES)?, format, self.encoding)
+            } else {
+                Decoded::read(path, format, self.encoding)
+            }?;
+            let analysis = Analysis::once(decoded.text.clone(), format, &project)?;
+            Ok(Input {
+                path: path.to_owned(),
+                lines: Rope::from(decoded.text.as_str()),
+                locale: analysis.locale(None),
+                decoded,
+                analysis,
+            })
+        };
+        read().map(Some).with_context(|| format!("cannot check {}", path.display()))
+    }
+
+    /// Hands what `work` makes of each document to `emit`, in order. A document that fails is
+    /// reported, and the rest go on. Returns whether any failed.
+    pub fn for_each<T: Send>(
+        &self,
+        paths: &[PathBuf],
+        work: impl Fn(&Input) -> Result<T> + Sync,
+        mut emit: impl FnMut(T) -> Result<()>,
+    ) -> Result<bool> {
+        ensure!(
+            !paths.is_empty() || !io::stdin().is_terminal(),
+            "name some files or folders, or pipe text in"
+        );
+        // Holds a model file in memory for the whole run, and reports a broken one once.
+        let _model = self
+            .model
+            .as_deref()
+            .map(|name| crate::model::Models::named(name, &std::env::current_dir()?))
+            .transpose()?;
+        let found: Vec<Result<PathBuf>> = if paths.is_empty() {
+            vec![Ok(STANDARD_INPUT.into())]
+        } else {
+            paths.iter().flat_map(|path| expand(path)).collect()
+        };
+        let (mut found, mut complaints) = (found.into_iter().peekable(), foldhash::HashSet::default());
+        while found.peek().is_some() {
+            let batch: Vec<Result<PathBuf>> = found.by_ref().take(FILES_AT_ONCE).collect();
+            let done: Vec<Result<Option<T>>> = batch
+                .into_par_iter()
+                .map(|path| self.read(&path?)?.as_ref().map(&work).transpose())
+                .collect();
+            for result in done {
+                match result {
+                    Ok(output) => output.map_or(Ok(()), &mut emit)?,
+                    Err(error) if complaints.insert(format!("{error:#}")) => super::complain(&error),
+                    Err(_) => {}
+                }
+            }
+        }
+        Ok(!complaints.is_empty())
+    }
+}
+
+fn expand(path: &Path) -> Vec<Result<PathBuf>> {
+    if !path.is_dir() {
+        return vec![Ok(path.to_owned())];
+    }
+    // Word keeps a lock file, ~$name.docx, beside a document that is open.
+    let is_document = |file: &Path| {
+        Format::of_path(file).is_some()
+            && !file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
+    };
+    let found: Vec<Result<PathBuf>> = files::walk(path, is_document).collect();
+    if found.is_empty() {
+        vec![Err(anyhow::anyhow!("{} has no documents to check", path.display()))]
+    } else {
+        found
+    }
+}

@@ -1,0 +1,98 @@
+//! Arguments and printing.
+
+mod check;
+mod ci;
+mod eval;
+mod inputs;
+mod readable;
+mod report;
+mod scores;
+mod train;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::prose::Format;
+use crate::text::printable;
+
+const WARNINGS: u8 = 1;
+const FAILURE: u8 = 2;
+
+#[derive(Parser)]
+#[command(name = "tsunagari", version, about)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the language server on standard input and output
+    Serve {
+        /// Accepted because editors pass it; there is no other transport
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Report findings; exits 0 with no warnings, 1 with warnings, 2 on an error
+    Check(check::Arguments),
+    /// Print the model's probabilities for every sentence
+    Scores(scores::Arguments),
+    /// Write the flow map of a document, as one HTML page
+    Report(report::Arguments),
+    /// Train a model on a corpus or on a folder of documents
+    Train(train::Arguments),
+    /// Measure a model, or rerun the papers' experiments
+    Eval(eval::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON schema of the settings
+    Schema,
+}
+
+fn complain(error: &anyhow::Error) {
+    let _ = writeln!(io::stderr(), "tsunagari: {}", printable(&format!("{error:#}")));
+}
+
+fn print(text: impl AsRef<[u8]>) -> Result<ExitCode> {
+    io::stdout().write_all(text.as_ref())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// `--output essay.md` is a slip that would cost the essay.
+fn refuse_to_replace_a_document(output: &Path) -> Result<()> {
+    ensure!(
+        Format::of_path(output).is_none() || !output.exists(),
+        "{} is a document, and will not be overwritten",
+        output.display()
+    );
+    Ok(())
+}
+
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Serve { .. } => crate::server::serve(),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Scores(arguments) => scores::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
+        Command::Train(arguments) => train::run(&arguments),
+        Command::Eval(arguments) => eval::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tsunagari", &mut script);
+            print(script)
+        }
+        Command::Schema => print(format!("{:#}\n", crate::config::schema().as_value())),
+    };
+    result.unwrap_or_else(|error| {
+        // A reader that has had enough, such as `head`, is no error.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        complain(&error);
+        ExitCode::from(FAILURE)
+    })
+}

@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use crate::config::LanguageChoice;
+use crate::files;
+use crate::model::{self, Models};
+use crate::training::corpus::{Corpus, Source};
+use crate::training::network::{self, Inputs, Recipe};
+use crate::training::paper;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Method {
+    Network,
+    Paper,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Folders of documents, or corpus files (.jsonl, .jsonl.xz)
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// The model file to write
+    #[arg(long, short)]
+    output: PathBuf,
+    /// The kind of model
+    #[arg(long, value_enum, default_value_t = Method::Network)]
+    method: Method,
+    /// The language to train on; by default the commonest
+    #[arg(long, value_enum, default_value_t = LanguageChoice::Auto)]
+    language: LanguageChoice,
+    /// The same seed and data give the same model
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Start from random weights, instead of adapting the default model
+    #[arg(long)]
+    from_scratch: bool,
+    /// Bulk text, used in all but the last steps
+    #[arg(long, value_name = "PATH")]
+    extra: Vec<PathBuf>,
+    /// Steps of about 660 sentences; by default, about four passes over the text
+    #[arg(long)]
+    steps: Option<usize>,
+    /// Inputs to leave out, for an ablation
+    #[arg(long, value_enum, value_delimiter = ',')]
+    without: Vec<Inputs>,
+    #[command(flatten)]
+    paper: paper::Setup,
+}
+
+const SENTENCES_PER_DEFAULT_STEP: usize = 165;
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    super::refuse_to_replace_a_document(&arguments.output)?;
+    let folder_exists = files::absolute(&arguments.output)?.parent().is_some_and(|folder| folder.is_dir());
+    ensure!(folder_exists, "cannot write {}: its folder does not exist", arguments.output.display());
+    let corpus = Corpus::read(&arguments.paths, arguments.language.forced())?;
+    let model = match arguments.method {
+        Method::Paper => paper::train(&corpus, arguments.paper, arguments.seed)?,
+        Method::Network => {
+            let extra = (!arguments.extra.is_empty())
+                .then(|| Corpus::read(&arguments.extra, Some(corpus.language)))
+                .transpose()?;
+            let start = match (!arguments.from_scratch).then(|| &Models::Default.get(corpus.language).method)
+            {
+                Some(model::Method::Network(network)) => Some(network),
+                _ => None,
+            };
+            let sentences: usize = corpus
+                .sources
+                .iter()
+                .chain(extra.iter().flat_map(|extra| &extra.sources))
+                .map(Source::sentences)
+                .sum();
+            let steps = arguments.steps.unwrap_or(sentences / SENTENCES_PER_DEFAULT_STEP);
+            network::train(&Recipe {
+                corpus: &corpus,
+                extra: extra.as_ref(),
+                start,
+                steps,
+                without: &arguments.without,
+                seed: arguments.seed,
+            })?
+        }
+    };
+    files::write_atomically(&arguments.output, &model.to_bytes()?)?;
+    eprintln!("Wrote {}", arguments.output.display());
+    Ok(ExitCode::SUCCESS)
+}

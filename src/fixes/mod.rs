@@ -1,0 +1,78 @@
+//! Repairs for findings, best first. They are worked out only when someone asks.
+
+mod connectives;
+mod edits;
+mod places;
+mod proof;
+
+pub use connectives::connectives;
+pub use edits::{break_before, can_join, can_open_paragraph};
+
+use crate::config::Rule;
+use crate::essay::Essay;
+use crate::rules::{Finding, Message, paragraph_break, paragraph_join};
+use crate::text::Edit;
+use proof::Change;
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub title: Message,
+    pub edits: Vec<Edit>,
+}
+
+fn proven(essay: &Essay, title: Message, edits: Vec<Edit>, change: Change) -> Option<Fix> {
+    proof::holds(essay, &edits, change).then_some(Fix { title, edits })
+}
+
+pub fn new_paragraph(essay: &Essay, index: usize) -> Option<Fix> {
+    let edit = can_open_paragraph(essay, index).then(|| break_before(essay, index))?;
+    proven(essay, paragraph_break::finding(essay, index).message, vec![edit], Change::paragraphs(1))
+}
+
+pub fn join(essay: &Essay, index: usize) -> Option<Fix> {
+    let edit = can_join(essay, index).then(|| edits::join(essay, index))?;
+    proven(essay, paragraph_join::message(), vec![edit], Change::paragraphs(-1))
+}
+
+fn remove(essay: &Essay, index: usize) -> Option<Fix> {
+    let change =
+        Change { removed: 1, ..Change::paragraphs(-isize::from(essay.prose.paragraph(index).len() == 1)) };
+    proven(
+        essay,
+        Message::new("この文を削除する", "Remove this sentence"),
+        vec![edits::remove(essay, index)?],
+        change,
+    )
+}
+
+pub fn of(essay: &Essay, index: usize, finding: &Finding) -> Vec<Fix> {
+    let paragraphing = || new_paragraph(essay, index).or_else(|| join(essay, index));
+    match finding.rule {
+        Rule::OffTopic | Rule::Misplaced => {
+            let mut fixes = places::moves(essay, index);
+            let removal_rank =
+                if finding.rule == Rule::OffTopic { places::convincing(&fixes) } else { fixes.len() };
+            let mut all: Vec<Fix> = fixes.drain(..removal_rank).map(|place| place.fix).collect();
+            all.extend(remove(essay, index).into_iter().chain(fixes.into_iter().map(|place| place.fix)));
+            all.into_iter().chain(paragraphing()).chain(connectives(essay, index)).collect()
+        }
+        Rule::MissingLink => {
+            new_paragraph(essay, index).into_iter().chain(connectives(essay, index)).collect()
+        }
+        Rule::RepeatedSentence => remove(essay, index).into_iter().collect(),
+        Rule::RepeatedConnective => connectives::drop_connective(essay, index).into_iter().collect(),
+        Rule::ParagraphBreak => new_paragraph(essay, index).into_iter().collect(),
+        Rule::ParagraphJoin => join(essay, index).into_iter().collect(),
+        // Only the writer knows what was meant.
+        Rule::DanglingReference | Rule::BrokenSequence | Rule::TermDrift => Vec::new(),
+    }
+}
+
+/// The edits for several breaks at once, less any that would disturb the text around it.
+pub fn breaks(essay: &Essay, sentences: &[usize]) -> Vec<Edit> {
+    let all: Vec<Edit> = sentences.iter().map(|&index| break_before(essay, index)).collect();
+    if proof::holds(essay, &all, Change::paragraphs(all.len() as isize)) {
+        return all;
+    }
+    sentences.iter().filter_map(|&index| new_paragraph(essay, index)).flat_map(|fix| fix.edits).collect()
+}

@@ -1,0 +1,126 @@
+//! Searches for the places where a sentence fits better than it does now.
+
+use super::edits::{self, Place};
+use super::proof::Change;
+use super::{Fix, proven};
+use crate::essay::Essay;
+use crate::model::{Placed, logit};
+use crate::rules::Message;
+use crate::text::excerpt;
+use crate::training::network::knob;
+
+const SEARCH_REACH: usize = 40;
+const SHORTLIST: usize = 10;
+const MOST_MOVES: usize = 3;
+/// Sentences of context on each side, for the first look at every place and then for the shortlist.
+const GLANCE: usize = 2;
+const STUDY: usize = 8;
+const QUOTED_COLUMNS: usize = 20;
+
+pub struct Move {
+    pub fix: Fix,
+    /// The log-odds that the sentence is sound there.
+    fit: f32,
+}
+
+/// How many of the moves, which are in order, are better than removing a stray sentence.
+pub fn convincing(moves: &[Move]) -> usize {
+    moves.iter().take(MOST_MOVES - 1).take_while(|candidate| candidate.fit > knob("CONV", 0.5)).count()
+}
+
+/// The log-odds that the sentence is sound at a place, and that it mends the joint there.
+fn fit(essay: &Essay, index: usize, place: Place, reach: usize) -> (f32, f32) {
+    let (anchor, next) = match place {
+        Place::After(other) => (other, other + 1),
+        Place::Before(other) => (other, other),
+    };
+    let near = essay.prose.nearby(anchor, reach + 1);
+    let context = near.start.max(next.saturating_sub(reach))..near.end.min(next + reach);
+    let at = next - context.start - usize::from(context.contains(&index) && index < next);
+    let mut run = essay.run_without(context, index);
+    let opens_paragraph = matches!(place, Place::Before(_)) && std::mem::take(&mut run[at].opens_paragraph);
+    run.insert(at, Placed { opens_paragraph, ..essay.placed(index) });
+    let scores = essay.model(index).score(&run, at..run.len().min(at + 2));
+    let sound =
+        scores[0].map_or(f32::MIN, |own| -logit(own.intrusion() + knob("OWNGAP", 1.0) * own.missing_link));
+    let followed = scores
+        .get(1)
+        .copied()
+        .flatten()
+        .map_or(-knob("LAST", -3.0), |next| -logit(next.intrusion() + next.missing_link));
+    let gap = essay.scores.get(next).copied().flatten().map_or(-3.0, |scores| logit(scores.missing_link));
+    (sound, knob("NEXT", 0.3) * followed + knob("GAP", 0.5) * gap)
+}
+
+fn title(essay: &Essay, index: usize, place: Place) -> Message {
+    let quote = |other: usize| {
+        excerpt(essay.prose.text(other), essay.language(other).pick(QUOTED_COLUMNS, QUOTED_COLUMNS + 10))
+    };
+    match place {
+        _ if !is_swap(essay, index, place) => match place {
+            Place::After(other) => Message::new(
+                format!("「{}」の後ろへ移す", quote(other)),
+                format!("Move after “{}”", quote(other)),
+            ),
+            Place::Before(other) => Message::new(
+                format!("「{}」の前へ移す", quote(other)),
+                format!("Move before “{}”", quote(other)),
+            ),
+        },
+        Place::After(other) if other > index => {
+            Message::new("次の文と入れ替える", "Swap with the next sentence")
+        }
+        _ => Message::new("前の文と入れ替える", "Swap with the previous sentence"),
+    }
+}
+
+fn is_swap(essay: &Essay, index: usize, place: Place) -> bool {
+    let continues = |sentence: usize| !essay.marks(sentence).opens_paragraph;
+    match place {
+        Place::After(other) => {
+            other == index + 1 && continues(other)
+                || other + 2 == index && continues(index) && continues(index - 1)
+        }
+        Place::Before(other) => other + 1 == index && continues(index),
+    }
+}
+
+/// Up to three moves, and a swap with a neighbour, each of which the model scores above the present text.
+pub fn moves(essay: &Essay, index: usize) -> Vec<Move> {
+    let Some(present) = essay.scores[index].map(|scores| -logit(scores.alarm())) else { return Vec::new() };
+    let own_paragraph = essay.prose.paragraph(index);
+    let others = essay.prose.nearby(index, SEARCH_REACH).filter(|&other| other != index);
+    let after =
+        others.clone().filter(|&other| other + 1 != index || own_paragraph.start == index).map(Place::After);
+    let before = others
+        .filter(|&other| essay.marks(other).opens_paragraph && !essay.marks(other).opens_section)
+        .map(Place::Before);
+    let rank = |places: Vec<Place>, reach: usize| {
+        let mut ranked: Vec<(Place, f32, f32)> = places
+            .into_iter()
+            .map(|place| (place, fit(essay, index, place, reach)))
+            .map(|(place, (sound, mends))| {
+                (
+                    place,
+                    sound,
+                    sound + mends - if matches!(place, Place::Before(_)) { knob("BEFORE", 1.0) } else { 0.0 },
+                )
+            })
+            .collect();
+        ranked.sort_by(|a, b| b.2.total_cmp(&a.2));
+        ranked
+    };
+    let glanced = rank(after.chain(before).collect(), GLANCE).into_iter().enumerate();
+    let shortlist = glanced
+        .filter(|&(rank, (place, ..))| rank < SHORTLIST || is_swap(essay, index, place))
+        .map(|(_, (place, ..))| place);
+    let change = Change::paragraphs(-isize::from(own_paragraph.len() == 1));
+    let mut found: Vec<Move> = Vec::new();
+    for (place, fit, _) in rank(shortlist.collect(), STUDY) {
+        let wanted = fit > present.max(knob("MINFIT", -0.5))
+            && (found.len() < MOST_MOVES || found.len() == MOST_MOVES && is_swap(essay, index, place));
+        let fix = || proven(essay, title(essay, index, place), edits::relocate(essay, index, place)?, change);
+        found.extend(wanted.then(fix).flatten().map(|fix| Move { fix, fit }));
+    }
+    found
+}

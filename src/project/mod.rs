@@ -1,0 +1,129 @@
+//! What applies to one document: its settings, its models and its dismissals.
+
+mod dismissals;
+
+pub use dismissals::{Dismissal, Dismissals, FILE_NAME as DISMISSALS_FILE};
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use globset::{Glob, GlobSet};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::config::{self, Settings};
+use crate::files;
+use crate::model::Models;
+
+const LARGEST_SETTINGS_BYTES: usize = 1_000_000;
+
+#[derive(Clone, Default)]
+pub struct Project {
+    pub settings: Arc<Settings>,
+    pub models: Models,
+    pub dismissals: Arc<Dismissals>,
+    /// Paths and globs in the settings start here.
+    root: PathBuf,
+    ignored: Arc<GlobSet>,
+    /// What `settings` was made from, to tell when it is out of date.
+    made_from: Option<(String, Value, Value)>,
+}
+
+/// Settings from outside the file.
+#[derive(Clone, Debug, Default)]
+pub struct Layers {
+    /// The editor's. The file wins over them, since an editor sends its defaults too.
+    pub editor: Value,
+    /// The command line's, which win over the file.
+    pub flags: Value,
+    pub workspace: Option<PathBuf>,
+}
+
+/// An error is one line, which names the file and the line.
+fn parse_toml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let line = error
+            .span()
+            .map_or(0, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count());
+        anyhow!("{}:{}: {}", path.display(), line + 1, error.message())
+    })
+}
+
+fn read_text(path: &Path, limit: usize) -> Result<String> {
+    let read = || Ok::<_, anyhow::Error>(String::from_utf8(files::read_bytes(path, limit)?)?);
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn overlay(base: &mut Value, top: &Value) {
+    match top {
+        Value::Null => {}
+        Value::Object(entries) if base.is_object() => {
+            entries.iter().for_each(|(key, value)| overlay(&mut base[key], value))
+        }
+        _ => *base = top.clone(),
+    }
+}
+
+pub fn find_settings_file(folder: &Path) -> Option<PathBuf> {
+    folder.ancestors().map(|ancestor| ancestor.join(config::FILE_NAME)).find(|file| file.exists())
+}
+
+impl Project {
+    /// Brings everything up to date for a document in `folder`. What fails to load stays as it was.
+    pub fn refresh(&mut self, folder: Option<&Path>, layers: &Layers) -> Result<()> {
+        let settings = self.refresh_settings(folder, layers);
+        let models = Models::named(&self.settings.model, &self.root).map(|models| self.models = models);
+        let dismissals = folder.map_or(Ok(()), |folder| Dismissals::refresh(&mut self.dismissals, folder));
+        settings.and(models).and(dismissals)
+    }
+
+    fn refresh_settings(&mut self, folder: Option<&Path>, layers: &Layers) -> Result<()> {
+        let file = folder.and_then(find_settings_file);
+        let text =
+            file.as_deref().map_or(Ok(String::new()), |file| read_text(file, LARGEST_SETTINGS_BYTES))?;
+        let root = file
+            .as_deref()
+            .and_then(Path::parent)
+            .or(layers.workspace.as_deref())
+            .or(folder)
+            .unwrap_or(Path::new(""));
+        let unchanged = |(known, editor, flags): &(String, Value, Value)| {
+            (known, editor, flags) == (&text, &layers.editor, &layers.flags)
+        };
+        if self.root == root && self.made_from.as_ref().is_some_and(unchanged) {
+            return Ok(());
+        }
+        let name = file.as_deref().unwrap_or(Path::new(config::FILE_NAME));
+        parse_toml::<Settings>(&text, name)?;
+        let mut merged = serde_json::to_value(Settings::default())?;
+        for layer in [&layers.editor, &parse_toml(&text, name)?, &layers.flags] {
+            overlay(&mut merged, layer);
+        }
+        let settings =
+            Settings::deserialize(merged).context("the editor's tsunagari settings are not valid")?;
+        let globs = settings
+            .ignore
+            .iter()
+            .map(|pattern| Glob::new(pattern.trim_end_matches('/')))
+            .collect::<Result<Vec<_>, _>>();
+        self.ignored = Arc::new(globs.and_then(GlobSet::new).context("the `ignore` setting is not valid")?);
+        (self.settings, self.root) = (Arc::new(settings), root.to_owned());
+        self.made_from = Some((text, layers.editor.clone(), layers.flags.clone()));
+        Ok(())
+    }
+
+    /// Whether nothing has been loaded anew since `earlier` was cloned from this.
+    pub fn is_same(&self, earlier: &Self) -> bool {
+        Arc::ptr_eq(&self.settings, &earlier.settings)
+            && Arc::ptr_eq(&self.dismissals, &earlier.dismissals)
+            && self.models == earlier.models
+    }
+
+    /// A glob that matches a folder covers everything in it.
+    pub fn ignores(&self, path: &Path) -> bool {
+        path.strip_prefix(&self.root)
+            .is_ok_and(|relative| relative.ancestors().any(|part| self.ignored.is_match(part)))
+    }
+}

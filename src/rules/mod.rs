@@ -1,0 +1,103 @@
+//! Scores and words to findings. A rule is one file.
+
+mod broken_sequence;
+mod dangling_reference;
+mod evidence;
+mod incoherence;
+pub mod paragraph_break;
+pub mod paragraph_join;
+mod repeated_connective;
+mod repeated_sentence;
+mod term_drift;
+
+pub use evidence::Evidence;
+
+use std::sync::OnceLock;
+
+use regex::Regex;
+
+use crate::config::{Rule, Settings};
+use crate::essay::Essay;
+use crate::language::Language;
+use crate::text::Span;
+
+/// Words for the writer, in both languages.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    japanese: String,
+    english: String,
+}
+
+impl Message {
+    pub fn new(japanese: impl Into<String>, english: impl Into<String>) -> Self {
+        Self { japanese: japanese.into(), english: english.into() }
+    }
+
+    pub fn get(&self, locale: Language) -> &str {
+        locale.pick(&self.japanese, &self.english)
+    }
+}
+
+/// What a rule says about one sentence. It holds no absolute position, so it outlives edits elsewhere.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: Rule,
+    pub message: Message,
+    pub confidence: Option<f32>,
+    /// The part of the sentence's text to underline, if not all of it.
+    pub phrase: Option<Span>,
+    /// The sentences that the finding refers to, as offsets from its own.
+    pub related: Vec<isize>,
+}
+
+impl Finding {
+    fn new(rule: Rule, message: Message) -> Self {
+        Self { rule, message, confidence: None, phrase: None, related: Vec::new() }
+    }
+
+    fn at(self, phrase: Span) -> Self {
+        Self { phrase: Some(phrase), ..self }
+    }
+
+    fn related_to(self, own: usize, others: impl IntoIterator<Item = usize>) -> Self {
+        Self { related: others.into_iter().map(|other| other as isize - own as isize).collect(), ..self }
+    }
+}
+
+pub struct Detector {
+    pub rules: &'static [Rule],
+    /// Its finding stands for as long as no sentence within this many is scored again.
+    pub margin: usize,
+    pub detect: fn(&Essay, usize, &Settings) -> Option<Finding>,
+}
+
+/// In order of precedence: a sentence gets one warning, and an exact one says more than a guess.
+pub const DETECTORS: [Detector; 6] = [
+    repeated_sentence::DETECTOR,
+    dangling_reference::DETECTOR,
+    broken_sequence::DETECTOR,
+    incoherence::DETECTOR,
+    repeated_connective::DETECTOR,
+    term_drift::DETECTOR,
+];
+
+/// A regular expression for each language, compiled when that language first needs it.
+struct Pattern {
+    sources: [&'static str; 2],
+    compiled: [OnceLock<Regex>; 2],
+}
+
+impl Pattern {
+    const fn new(japanese: &'static str, english: &'static str) -> Self {
+        Self { sources: [japanese, english], compiled: [const { OnceLock::new() }; 2] }
+    }
+
+    fn of(&self, language: Language) -> &Regex {
+        self.compiled[language as usize]
+            .get_or_init(|| Regex::new(self.sources[language as usize]).expect("the pattern is valid"))
+    }
+
+    fn find<'a>(&self, essay: &'a Essay, index: usize) -> Option<regex::Match<'a>> {
+        self.of(essay.language(index)).find(essay.prose.text(index))
+    }
+}

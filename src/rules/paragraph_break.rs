@@ -1,0 +1,135 @@
+//! `paragraph-break`: a paragraph's breaks are chosen together, weighing each joint's score against
+//! the lengths of the paragraphs that would result.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+
+use super::{Finding, Message};
+use crate::config::{Rule, Settings};
+use crate::essay::Essay;
+use crate::fixes;
+use crate::model::logit;
+use crate::text::excerpt;
+use crate::training::network::knob;
+
+const SCRAP_COST: f32 = 30.0;
+/// The most places back that a paragraph may start, which keeps the search linear.
+const LONGEST_STEP: usize = 40;
+const MOST_SENTENCES_FOR_A_COUNT: usize = 3000;
+const QUOTED_COLUMNS: usize = 16;
+
+/// A place where a paragraph may start or end.
+struct Joint {
+    sentence: usize,
+    /// Characters before it.
+    offset: f32,
+    gain: f32,
+    existing: bool,
+}
+
+fn joints(essay: &Essay, sentences: Range<usize>) -> Vec<Joint> {
+    let (mut joints, mut offset) = (Vec::new(), 0.0);
+    for sentence in sentences.clone() {
+        let existing = sentence == sentences.start || essay.marks(sentence).opens_paragraph;
+        match essay.scores[sentence] {
+            _ if existing => joints.push(Joint { sentence, offset, gain: 0.0, existing }),
+            Some(scores) if essay.marks(sentence).finished && fixes::can_open_paragraph(essay, sentence) => {
+                joints.push(Joint {
+                    sentence,
+                    offset,
+                    gain: logit(scores.paragraph_break) + knob("BONUS", 1.5),
+                    existing,
+                });
+            }
+            _ => {}
+        }
+        offset += essay.parsed(sentence).characters as f32;
+    }
+    joints.push(Joint { sentence: sentences.end, offset, gain: 0.0, existing: true });
+    joints
+}
+
+/// A log-normal prior on length.
+fn length_cost(from: &Joint, to: &Joint, target: f32) -> f32 {
+    let ratio = (to.offset - from.offset).max(1.0) / target;
+    let scrap = (to.sentence - from.sentence < 2 || ratio < 0.25) && !(from.existing && to.existing);
+    0.5 * (ratio.ln() / knob("SPREAD", 0.6)).powi(2) + if scrap { SCRAP_COST } else { 0.0 }
+}
+
+/// The new breaks of the best division, into exactly `count` paragraphs if that is given.
+fn divide(joints: &[Joint], target: f32, count: Option<usize>) -> Vec<usize> {
+    let step = count.map_or(LONGEST_STEP, |count| LONGEST_STEP.max(4 * joints.len() / count));
+    // `best[layer][joint]` is the best total up to a joint, and the joint before it. With a count,
+    // the layer is the number of paragraphs so far. Without one, there is a single layer.
+    let (layers, down) = count.map_or((1, 0), |count| (count + 1, 1));
+    let mut best = vec![vec![(f32::NEG_INFINITY, 0); joints.len()]; layers];
+    best[0][0].0 = 0.0;
+    for layer in down..layers {
+        for end in 1..joints.len() {
+            for start in (end.saturating_sub(step)..end).rev() {
+                let total = best[layer - down][start].0 + joints[end].gain
+                    - length_cost(&joints[start], &joints[end], target);
+                if total > best[layer][end].0 {
+                    best[layer][end] = (total, start);
+                }
+                if joints[start].existing {
+                    break;
+                }
+            }
+        }
+    }
+    let path = std::iter::successors(Some((layers - 1, joints.len() - 1)), |&(layer, end)| {
+        (end > 0).then(|| (layer - down, best[layer][end].1))
+    });
+    let mut breaks: Vec<usize> =
+        path.filter(|&(_, joint)| !joints[joint].existing).map(|(_, joint)| joints[joint].sentence).collect();
+    breaks.reverse();
+    breaks
+}
+
+/// Breaks that the writer asked for. A count includes the paragraphs that are already there.
+pub fn propose(
+    essay: &Essay,
+    sentences: Range<usize>,
+    count: Option<usize>,
+    settings: &Settings,
+) -> Result<Vec<usize>> {
+    ensure!(!sentences.is_empty(), "there are no sentences to divide");
+    let joints = joints(essay, sentences.clone());
+    let Some(count) = count else {
+        return Ok(divide(&joints, settings.paragraph_length.of(essay.language(sentences.start)), None));
+    };
+    ensure!(
+        sentences.len() <= MOST_SENTENCES_FOR_A_COUNT,
+        "a number of paragraphs can be asked for up to {MOST_SENTENCES_FOR_A_COUNT} sentences"
+    );
+    let (existing, most) = (joints.iter().filter(|joint| joint.existing).count() - 1, joints.len() - 1);
+    ensure!(
+        (existing..=most).contains(&count),
+        "this text can be divided into {existing} to {most} paragraphs, not {count}"
+    );
+    let breaks = divide(&joints, essay.characters(sentences) as f32 / count as f32, Some(count));
+    ensure!(breaks.len() + existing == count, "this text cannot be divided evenly into {count} paragraphs");
+    Ok(breaks)
+}
+
+pub fn finding(essay: &Essay, index: usize) -> Finding {
+    let opening =
+        excerpt(essay.prose.text(index), essay.language(index).pick(QUOTED_COLUMNS, QUOTED_COLUMNS + 8));
+    let message =
+        Message::new(format!("「{opening}」から段落を分ける"), format!("New paragraph at “{opening}”"));
+    Finding {
+        confidence: essay.scores[index].map(|scores| scores.paragraph_break),
+        ..Finding::new(Rule::ParagraphBreak, message)
+    }
+}
+
+/// Unasked, only a paragraph well over the target length is divided.
+pub fn advise(essay: &Essay, paragraph: Range<usize>, settings: &Settings) -> Vec<usize> {
+    let target = settings.paragraph_length.of(essay.language(paragraph.start));
+    if (essay.characters(paragraph.clone()) as f32) < knob("LONG", 2.2) * target {
+        return Vec::new();
+    }
+    divide(&joints(essay, paragraph), target, None)
+}

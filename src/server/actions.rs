@@ -1,0 +1,113 @@
+//! Code actions. They carry everything that a lens offers, for editors that have no lenses.
+
+use std::ops::Range;
+
+use tower_lsp_server::ls_types::{
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind,
+};
+
+use super::view::View;
+use super::{commands, present};
+use crate::analysis::Report;
+use crate::fixes::{self, Fix};
+use crate::rules::{Message, paragraph_break};
+
+/// A selection may hold any number of findings, and each move search takes milliseconds.
+const MOST_WARNINGS: usize = 1;
+const MOST_ADVICE: usize = 8;
+const OFFERED_COUNTS: Range<usize> = 2..6;
+const MOST_SENTENCES_FOR_COUNTS: usize = 200;
+
+fn edit_action(view: &View, fix: &Fix, kind: CodeActionKind) -> CodeAction {
+    CodeAction {
+        title: view.title(&fix.title),
+        kind: Some(kind),
+        edit: Some(view.workspace_edit(&fix.edits)),
+        ..CodeAction::default()
+    }
+}
+
+fn quick_fixes(view: &View, report: &Report) -> Vec<CodeAction> {
+    let dismissed = view.analysis.is_dismissed(report);
+    let command = commands::dismiss(view, report, !dismissed);
+    let toggle = CodeAction {
+        title: command.title.clone(),
+        kind: Some(CodeActionKind::QUICKFIX),
+        command: Some(command),
+        ..CodeAction::default()
+    };
+    if dismissed {
+        return vec![toggle];
+    }
+    let diagnostics = (!report.finding.rule.is_advice()).then(|| vec![present::diagnostic(view, report)]);
+    let fixes = fixes::of(&view.analysis.essay, report.sentence, &report.finding);
+    let actions = fixes.iter().map(|fix| edit_action(view, fix, CodeActionKind::QUICKFIX)).chain([toggle]);
+    actions.map(|action| CodeAction { diagnostics: diagnostics.clone(), ..action }).collect()
+}
+
+fn divisions(view: &View, sentences: Range<usize>) -> Vec<Fix> {
+    let (essay, settings) = (&view.analysis.essay, &view.analysis.project.settings);
+    let counts = OFFERED_COUNTS
+        .filter(|count| sentences.len() <= MOST_SENTENCES_FOR_COUNTS && 2 * count <= sentences.len());
+    let divide = |count: Option<usize>| {
+        let breaks = paragraph_break::propose(essay, sentences.clone(), count, settings)
+            .ok()
+            .filter(|breaks| !breaks.is_empty())?;
+        let title = match count {
+            Some(count) => {
+                Message::new(format!("{count}つの段落に分ける"), format!("Divide into {count} paragraphs"))
+            }
+            None => Message::new("ほどよい長さの段落に分ける", "Divide into paragraphs of a good length"),
+        };
+        Some(Fix { title, edits: fixes::breaks(essay, &breaks) }).filter(|fix| !fix.edits.is_empty())
+    };
+    std::iter::once(None).chain(counts.map(Some)).filter_map(divide).collect()
+}
+
+pub fn wants(params: &CodeActionParams, kind: &CodeActionKind) -> bool {
+    let covers = |wanted: &CodeActionKind| kind.as_str().starts_with(wanted.as_str());
+    params.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+}
+
+pub fn at(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
+    let (analysis, essay) = (&view.analysis, &view.analysis.essay);
+    let selected = commands::selection(view, params.range);
+    let Some(first) = selected.clone().next() else { return Vec::new() };
+    let passage = commands::passage(view, params.range);
+    // Editors ask at every move of the cursor, to decide whether to show a light bulb.
+    let asked = params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
+    let warnings: Vec<&Report> = analysis
+        .all_warnings()
+        .into_iter()
+        .filter(|report| selected.contains(&report.sentence))
+        .take(MOST_WARNINGS)
+        .collect();
+    let mut actions: Vec<CodeAction> = Vec::new();
+    if wants(params, &CodeActionKind::QUICKFIX) {
+        let in_reach = if asked { &passage } else { &selected };
+        let mut advice: Vec<&Report> =
+            analysis.all_advice().iter().filter(|report| in_reach.contains(&report.sentence)).collect();
+        advice.sort_by_key(|report| report.sentence.abs_diff(first));
+        actions.extend(
+            warnings
+                .iter()
+                .chain(advice.iter().take(MOST_ADVICE))
+                .flat_map(|report| quick_fixes(view, report)),
+        );
+    }
+    if asked && wants(params, &CodeActionKind::REFACTOR_REWRITE) {
+        let connectives = if selected.len() == 1 { fixes::connectives(essay, first) } else { Vec::new() };
+        actions.extend(
+            divisions(view, passage)
+                .iter()
+                .chain(&connectives)
+                .map(|fix| edit_action(view, fix, CodeActionKind::REFACTOR_REWRITE)),
+        );
+    }
+    let mut titles = foldhash::HashSet::default();
+    actions
+        .into_iter()
+        .filter(|action| titles.insert(action.title.clone()))
+        .map(CodeActionOrCommand::CodeAction)
+        .collect()
+}

@@ -1,0 +1,237 @@
+//! The handlers. Those that change a document never await, so edits apply in the order sent.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde_json::Value;
+use tokio::sync::mpsc;
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::*;
+use tower_lsp_server::{Client, LanguageServer};
+
+use super::commands::{self, Call};
+use super::documents::{Documents, Notice};
+use super::view::{Preferences, View};
+use super::watcher::Watcher;
+use super::{actions, present};
+use crate::prose::Format;
+use crate::text::printable;
+
+const SECTION: &str = "tsunagari";
+
+pub struct Backend {
+    client: Client,
+    documents: Arc<Documents>,
+    watcher: Mutex<Watcher>,
+}
+
+/// Neovim's unnamed buffer is `file://`, with no path.
+fn file_path(uri: &Uri) -> Option<PathBuf> {
+    uri.to_file_path().filter(|path| uri.scheme().as_str() == "file" && path.is_absolute()).map(Into::into)
+}
+
+fn format_of_language(id: &str) -> Option<Format> {
+    Some(match id {
+        "markdown" | "quarto" | "rmd" | "pandoc" => Format::Markdown,
+        "mdx" | "markdown.mdx" => Format::Mdx,
+        "latex" | "tex" | "plaintex" => Format::Latex,
+        "typst" => Format::Typst,
+        "review" => Format::Review,
+        _ => return None,
+    })
+}
+
+async fn deliver(client: Client, documents: Arc<Documents>, mut notices: mpsc::UnboundedReceiver<Notice>) {
+    while let Some(notice) = notices.recv().await {
+        match notice {
+            Notice::Diagnostics(params) => {
+                client.send_notification::<notification::PublishDiagnostics>(params).await
+            }
+            // VS Code makes a link of `[text](target)` in a message.
+            Notice::Problem(problem) => {
+                client
+                    .show_message(
+                        MessageType::WARNING,
+                        format!("Tsunagari: {}", printable(&problem).replace("](", "] (")),
+                    )
+                    .await
+            }
+            Notice::Refresh => {
+                let (client, preferences) = (client.clone(), documents.preferences());
+                tokio::spawn(async move {
+                    if preferences.refreshes_lenses {
+                        let _ = client.code_lens_refresh().await;
+                    }
+                    if preferences.refreshes_hints {
+                        let _ = client.inlay_hint_refresh().await;
+                    }
+                });
+            }
+        }
+    }
+}
+
+impl Backend {
+    pub fn new(client: Client) -> Self {
+        let (notices, queue) = mpsc::unbounded_channel();
+        let documents = Arc::new(Documents::new(notices));
+        tokio::spawn(deliver(client.clone(), Arc::clone(&documents), queue));
+        Self { client, watcher: Mutex::new(Watcher::new(Arc::clone(&documents))), documents }
+    }
+
+    fn set_editor_settings(&self, settings: &Value) {
+        if self.documents.layers.borrow().editor != *settings {
+            self.documents.layers.send_modify(|layers| Arc::make_mut(layers).editor = settings.clone());
+            self.documents.refresh_all();
+        }
+    }
+
+    async fn pull_editor_settings(&self) {
+        let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.to_owned()) };
+        if self.documents.preferences().gives_configuration
+            && let Ok([settings]) = self.client.configuration(vec![item]).await.as_deref()
+            && !settings.is_null()
+        {
+            self.set_editor_settings(settings);
+        }
+    }
+
+    fn follow_folders(&self) {
+        self.watcher.lock().unwrap_or_else(PoisonError::into_inner).follow(&self.documents);
+    }
+
+    /// Answers off the async thread, where a slow answer or a panic holds up nothing else.
+    async fn answer<T: Send + 'static>(
+        &self,
+        uri: &Uri,
+        answer: impl FnOnce(&View) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(view) = self.documents.view(uri).await else { return Ok(None) };
+        tokio::task::spawn_blocking(move || answer(&view)).await.map_err(|_| Error::internal_error())
+    }
+}
+
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let preferences = *self.documents.preferences.get_or_init(|| Preferences::of(&params));
+        let workspace = params.workspace_folders.iter().flatten().find_map(|folder| file_path(&folder.uri));
+        self.documents.layers.send_modify(|layers| Arc::make_mut(layers).workspace = workspace);
+        params
+            .initialization_options
+            .inspect(|options| self.set_editor_settings(options.get(SECTION).unwrap_or(options)));
+        let sync = TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::INCREMENTAL),
+            save: Some(true.into()),
+            ..TextDocumentSyncOptions::default()
+        };
+        let kinds = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE];
+        let capabilities = ServerCapabilities {
+            position_encoding: Some(preferences.encoding_kind()),
+            text_document_sync: Some(sync.into()),
+            code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+            inlay_hint_provider: Some(OneOf::Left(true)),
+            hover_provider: Some(true.into()),
+            document_highlight_provider: Some(OneOf::Left(true)),
+            code_action_provider: Some(
+                CodeActionOptions { code_action_kinds: Some(kinds), ..CodeActionOptions::default() }.into(),
+            ),
+            execute_command_provider: Some(ExecuteCommandOptions {
+                commands: commands::NAMES.map(String::from).into(),
+                ..ExecuteCommandOptions::default()
+            }),
+            ..ServerCapabilities::default()
+        };
+        let server_info =
+            ServerInfo { name: SECTION.to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
+        Ok(InitializeResult { capabilities, server_info: Some(server_info), ..InitializeResult::default() })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        self.pull_editor_settings().await;
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        match params.settings.get(SECTION) {
+            Some(settings) => self.set_editor_settings(settings),
+            None => self.pull_editor_settings().await,
+        }
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        let TextDocumentItem { uri, language_id, version, text } = params.text_document;
+        let path = file_path(&uri);
+        // The name decides where it can, so that the editor and `check` read a file alike.
+        let format = path.as_deref().and_then(Format::of_path).or(format_of_language(&language_id));
+        self.documents.open(uri, path, format.unwrap_or(Format::Plain), version, &text);
+        self.follow_folders();
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        let Some(document) = self.documents.get(&params.text_document.uri) else { return };
+        document.edit(|draft| {
+            draft.version = params.text_document.version;
+            for change in params.content_changes {
+                let text = &mut draft.text;
+                let span = change.range.map(|range| self.documents.preferences().span(text, range));
+                let replaced = span.map_or(0..text.len_chars(), |span| {
+                    text.byte_to_char(span.start)..text.byte_to_char(span.end)
+                });
+                text.remove(replaced.clone());
+                text.insert(replaced.start, &change.text);
+            }
+        });
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.documents.get(&params.text_document.uri).inspect(|document| document.refresh());
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.documents.close(&params.text_document.uri);
+        self.follow_folders();
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.answer(&params.text_document.uri, |view| Some(present::lenses(view))).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.answer(&params.text_document.uri, move |view| Some(present::hints(view, params.range))).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document.uri, move |view| present::hover(view, at.position)).await
+    }
+
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document.uri, move |view| present::highlights(view, at.position)).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        // An editor asks for `source.fixAll` on saving, and waits for the answer.
+        if ![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE]
+            .iter()
+            .any(|kind| actions::wants(&params, kind))
+        {
+            return Ok(Some(Vec::new()));
+        }
+        self.answer(&params.text_document.uri.clone(), move |view| Some(actions::at(view, &params))).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let (uri, call) = Call::parse(&params.command, &params.arguments)
+            .map_err(|error| Error::invalid_params(format!("{error:#}")))?;
+        let result = commands::run(&self.client, &self.documents, &uri, call).await;
+        Ok(result.map_err(|error| self.documents.notify(Notice::Problem(format!("{error:#}")))).ok())
+    }
+}

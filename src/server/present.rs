@@ -1,0 +1,169 @@
+//! Diagnostics, lenses, hints, hovers and highlights.
+
+use tower_lsp_server::ls_types::{
+    CodeLens, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentHighlight, Hover,
+    HoverContents, InlayHint, InlayHintLabel, InlayHintTooltip, Location, MarkupContent, MarkupKind,
+    NumberOrString, Position, Range,
+};
+
+use super::commands;
+use super::view::View;
+use crate::analysis::{self, Report};
+use crate::config::{Level, Rule};
+use crate::features::chains;
+use crate::rules::Evidence;
+use crate::text::{Span, excerpt};
+
+const SOURCE: &str = "tsunagari";
+/// Editors show no more than about this many for a file, and slow down on them.
+const MOST_DIAGNOSTICS: usize = 1000;
+const HIGHLIGHT_REACH: usize = 100;
+const RELATED_COLUMNS: usize = 40;
+
+fn notice(range: Range, message: String) -> Diagnostic {
+    Diagnostic {
+        severity: Some(DiagnosticSeverity::INFORMATION),
+        source: Some(SOURCE.to_owned()),
+        ..Diagnostic::new_simple(range, message)
+    }
+}
+
+pub fn refusal(error: &anyhow::Error) -> Diagnostic {
+    notice(Range::default(), format!("This document was not checked: {error:#}."))
+}
+
+pub fn diagnostic(view: &View, report: &Report) -> Diagnostic {
+    let (analysis, rule) = (&view.analysis, report.finding.rule);
+    let related = |sentence: usize| DiagnosticRelatedInformation {
+        location: Location::new(view.uri.clone(), view.range(analysis.essay.span(sentence))),
+        message: excerpt(analysis.essay.prose.text(sentence), RELATED_COLUMNS),
+    };
+    Diagnostic {
+        severity: Some(match analysis.level(rule) {
+            Level::Error => DiagnosticSeverity::ERROR,
+            Level::Warning => DiagnosticSeverity::WARNING,
+            Level::Information => DiagnosticSeverity::INFORMATION,
+            Level::Hint | Level::Off => DiagnosticSeverity::HINT,
+        }),
+        code: Some(NumberOrString::String(rule.name().to_owned())),
+        related_information: Some(analysis.related(report).map(related).collect()),
+        ..notice(view.range(analysis.span(report)), view.say(&report.finding.message))
+    }
+}
+
+/// Paragraph advice is underlined only if the writer has raised it above a hint.
+pub fn diagnostics(view: &View) -> Vec<Diagnostic> {
+    let analysis = &view.analysis;
+    let is_raised = |rule: Rule| !matches!(analysis.level(rule), Level::Off | Level::Hint);
+    let advice =
+        (is_raised(Rule::ParagraphBreak) || is_raised(Rule::ParagraphJoin)).then(|| analysis.advice());
+    let mut reports = analysis
+        .warnings()
+        .chain(advice.into_iter().flatten().filter(|report| is_raised(report.finding.rule)));
+    let overlong =
+        |span: &Span| notice(view.range(Span::at(span.start)), view.say(&analysis::overlong_sentence()));
+    let mut diagnostics: Vec<Diagnostic> =
+        reports.by_ref().take(MOST_DIAGNOSTICS).map(|report| diagnostic(view, report)).collect();
+    if let Some(next) = reports.next() {
+        let message = view.locale.pick(
+            "指摘が多いため、ここから先は表示していません。",
+            "There are too many findings to show the rest.",
+        );
+        diagnostics.push(notice(view.range(analysis.span(next)), message.to_owned()));
+    }
+    diagnostics.extend(analysis.essay.prose.overlong.iter().map(overlong));
+    diagnostics
+}
+
+/// Lenses sit at column 0, since Neovim pads one out to its byte column.
+pub fn lenses(view: &View) -> Vec<CodeLens> {
+    let lens = |report: &Report| {
+        let start = Position::new(view.position(view.analysis.essay.span(report.sentence).start).line, 0);
+        CodeLens {
+            range: Range::new(start, start),
+            command: Some(commands::apply_advice(view, report)),
+            data: None,
+        }
+    };
+    view.analysis.advice().filter(|_| view.analysis.project.settings.lenses).map(lens).collect()
+}
+
+pub fn hints(view: &View, range: Range) -> Vec<InlayHint> {
+    let (essay, shown) = (&view.analysis.essay, view.span(range));
+    let is_shown = |report: &&Report| {
+        report.finding.rule == Rule::ParagraphBreak
+            && shown.touches(Span::at(essay.span(report.sentence).start))
+    };
+    let hint = |report: &Report| InlayHint {
+        position: view.position(essay.span(report.sentence).start),
+        label: InlayHintLabel::String("¶".to_owned()),
+        tooltip: Some(InlayHintTooltip::String(
+            view.locale.pick("ここで段落を分けられます", "A new paragraph could start here").to_owned(),
+        )),
+        kind: None,
+        text_edits: None,
+        padding_left: None,
+        padding_right: None,
+        data: None,
+    };
+    view.analysis
+        .advice()
+        .filter(|_| view.analysis.project.settings.hints)
+        .filter(is_shown)
+        .map(hint)
+        .collect()
+}
+
+/// Plain text, so that nothing in the essay can become a link or an image.
+pub fn hover(view: &View, position: Position) -> Option<Hover> {
+    let (essay, japanese_or) = (&view.analysis.essay, |japanese: &'static str, english: &'static str| {
+        view.locale.pick(japanese, english)
+    });
+    let sentence = essay.prose.at(view.offset(position))?;
+    let report = view.analysis.warnings().find(|report| report.sentence == sentence)?;
+    let evidence = Evidence::of(essay, sentence);
+    let list = |terms: &[String]| {
+        if terms.is_empty() {
+            japanese_or("なし", "none").to_owned()
+        } else {
+            terms.join(japanese_or("、", ", "))
+        }
+    };
+    let lines = [
+        (
+            japanese_or("確からしさ", "Confidence"),
+            format!("{:.0}%", (100.0 * report.finding.confidence?).min(99.0)),
+        ),
+        (japanese_or("前後の話題", "The passage is about"), list(&evidence.passage)),
+        (japanese_or("前後と共通の語", "Shared with it"), list(&evidence.shared)),
+        (japanese_or("この文で新しく出た語", "New here"), list(&evidence.new)),
+    ];
+    let value = lines.map(|(label, value)| format!("{label}: {value}")).join("\n");
+    Some(Hover {
+        contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::PlainText, value }),
+        range: Some(view.range(essay.span(sentence))),
+    })
+}
+
+/// The lexical chain of the noun under the cursor.
+pub fn highlights(view: &View, position: Position) -> Option<Vec<DocumentHighlight>> {
+    let (essay, offset) = (&view.analysis.essay, view.offset(position));
+    let sentence = essay.prose.at(offset)?;
+    let near = essay.prose.nearby(sentence, HIGHLIGHT_REACH);
+    let span = |member: &chains::Member| {
+        let index = near.start + member.sentence;
+        essay.prose.locate(index, essay.parsed(index).words[member.word].span())
+    };
+    let is_under_cursor =
+        |member: &chains::Member| near.start + member.sentence == sentence && span(member).contains(offset);
+    let chain = chains::of_nouns(near.clone().map(|index| essay.reading(index)))
+        .into_iter()
+        .find(|chain| chain.members.iter().any(is_under_cursor))?;
+    Some(
+        chain
+            .members
+            .iter()
+            .map(|member| DocumentHighlight { range: view.range(span(member)), kind: None })
+            .collect(),
+    )
+}

@@ -1,0 +1,114 @@
+//! Frames on standard input and output. tower-lsp's own loop stops at the first malformed message,
+//! and lets handlers overtake one another.
+
+use std::io::{self, BufRead, Read, Write};
+use std::process::ExitCode;
+
+use futures::{FutureExt, SinkExt, StreamExt};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::sync::mpsc;
+use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp_server::{ClientSocket, LspService};
+use tower_service::Service;
+
+use super::backend::Backend;
+
+const LARGEST_MESSAGE_BYTES: u64 = 200_000_000;
+const LONGEST_HEADER_BYTES: u64 = 1000;
+
+enum Incoming {
+    Request(Request),
+    Response(Response),
+    /// The error to answer it with.
+    Malformed(Response),
+}
+
+fn malformed(id: Id, error: Error, cause: impl std::fmt::Display) -> Incoming {
+    let message = format!("{}: {cause}", error.message).into();
+    Incoming::Malformed(Response::from_error(id, Error { message, ..error }))
+}
+
+fn decode(body: &[u8]) -> Incoming {
+    let value: Value = match serde_json::from_slice(body) {
+        Ok(value) => value,
+        Err(cause) => return malformed(Id::Null, Error::parse_error(), cause),
+    };
+    let id = Id::deserialize(&value["id"]).unwrap_or(Id::Null);
+    let is_response = value.get("result").or(value.get("error")).is_some();
+    let decoded = if is_response {
+        Response::deserialize(value).map(Incoming::Response)
+    } else {
+        Request::deserialize(value).map(Incoming::Request)
+    };
+    decoded.unwrap_or_else(|cause| malformed(id, Error::invalid_request(), cause))
+}
+
+/// `None` at the end of the input.
+fn read(input: &mut impl BufRead) -> Option<Incoming> {
+    let mut length: Option<u64> = None;
+    loop {
+        let mut line = Vec::new();
+        input.take(LONGEST_HEADER_BYTES).read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        // Searching, and not matching the start, finds the next frame after a body of unknown length.
+        match line.rsplit_once("content-length:") {
+            Some((_, value)) => length = value.trim().parse().ok(),
+            None if line.trim().is_empty() => break,
+            None => {}
+        }
+    }
+    let Some(length) = length else {
+        return Some(malformed(Id::Null, Error::parse_error(), "there is no valid Content-Length header"));
+    };
+    if length > LARGEST_MESSAGE_BYTES {
+        io::copy(&mut input.take(length), &mut io::sink()).ok()?;
+        return Some(malformed(
+            Id::Null,
+            Error::invalid_request(),
+            format_args!("the message is over the limit of {LARGEST_MESSAGE_BYTES} bytes"),
+        ));
+    }
+    let mut body = vec![0; length as usize];
+    input.read_exact(&mut body).ok()?;
+    Some(decode(&body))
+}
+
+fn write(message: &impl Serialize) {
+    let body = serde_json::to_string(message).expect("messages are plain data");
+    let mut output = io::stdout().lock();
+    let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    // With nobody listening, the end of the input follows.
+    let _ = output.write_all(frame.as_bytes()).and_then(|()| output.flush());
+}
+
+pub async fn run(mut service: LspService<Backend>, socket: ClientSocket) -> ExitCode {
+    let (outgoing, mut responses) = socket.split();
+    tokio::spawn(outgoing.for_each(async |request| write(&request)));
+    let (sender, mut incoming) = mpsc::unbounded_channel();
+    std::thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        while read(&mut input).is_some_and(|message| sender.send(message).is_ok()) {}
+    });
+    let mut shut_down = false;
+    while let Some(message) = incoming.recv().await {
+        match message {
+            Incoming::Malformed(response) => write(&response),
+            Incoming::Response(response) => _ = responses.send(response).await,
+            Incoming::Request(request) if request.method() == "exit" => {
+                return ExitCode::from(u8::from(!shut_down));
+            }
+            Incoming::Request(request) => {
+                shut_down |= request.method() == "shutdown";
+                let _ = std::future::poll_fn(|context| service.poll_ready(context)).await;
+                let mut handling =
+                    service.call(request).map(|result| result.iter().flatten().for_each(write));
+                // Running each handler up to its first await, here, keeps edits and requests in order.
+                if (&mut handling).now_or_never().is_none() {
+                    tokio::spawn(handling);
+                }
+            }
+        }
+    }
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,119 @@
+//! An analysis together with what is needed to speak of it in the client's terms.
+
+use ropey::Rope;
+use tower_lsp_server::ls_types::{
+    self as lsp, DocumentChanges, InitializeParams, OneOf, OptionalVersionedTextDocumentIdentifier,
+    PositionEncodingKind, TextDocumentEdit, TextEdit, Uri, WorkspaceEdit,
+};
+
+use crate::analysis::Analysis;
+use crate::language::Language;
+use crate::rules::Message;
+use crate::text::{Edit, Position, PositionEncoding, Span};
+
+/// What the client said about itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Preferences {
+    pub encoding: PositionEncoding,
+    pub locale: Option<Language>,
+    pub versioned_edits: bool,
+    pub gives_configuration: bool,
+    pub refreshes_lenses: bool,
+    pub refreshes_hints: bool,
+}
+
+const ENCODINGS: [(PositionEncodingKind, PositionEncoding); 3] = [
+    (PositionEncodingKind::UTF8, PositionEncoding::Utf8),
+    (PositionEncodingKind::UTF16, PositionEncoding::Utf16),
+    (PositionEncodingKind::UTF32, PositionEncoding::Utf32),
+];
+
+impl Preferences {
+    pub fn of(client: &InitializeParams) -> Self {
+        let offered = client
+            .capabilities
+            .general
+            .iter()
+            .flat_map(|general| general.position_encodings.iter().flatten());
+        let mut known = offered.filter_map(|kind| ENCODINGS.into_iter().find(|(name, _)| name == kind));
+        let workspace = client.capabilities.workspace.clone().unwrap_or_default();
+        Self {
+            encoding: known.next().map(|(_, encoding)| encoding).unwrap_or_default(),
+            locale: client
+                .locale
+                .as_deref()
+                .map(|locale| if locale.starts_with("ja") { Language::Japanese } else { Language::English }),
+            versioned_edits: workspace.workspace_edit.and_then(|edit| edit.document_changes) == Some(true),
+            gives_configuration: workspace.configuration == Some(true),
+            refreshes_lenses: workspace.code_lens.and_then(|lens| lens.refresh_support) == Some(true),
+            refreshes_hints: workspace.inlay_hint.and_then(|hint| hint.refresh_support) == Some(true),
+        }
+    }
+
+    pub fn encoding_kind(self) -> PositionEncodingKind {
+        ENCODINGS[self.encoding as usize].0.clone()
+    }
+
+    /// A range given backwards is turned round.
+    pub fn span(self, text: &Rope, range: lsp::Range) -> Span {
+        let offset = |at: lsp::Position| {
+            self.encoding.offset(text, Position { line: at.line as usize, column: at.character as usize })
+        };
+        let (start, end) = (offset(range.start), offset(range.end));
+        Span::new(start.min(end), start.max(end))
+    }
+}
+
+pub struct View {
+    pub uri: Uri,
+    pub version: i32,
+    pub analysis: Analysis,
+    pub locale: Language,
+    text: Rope,
+    preferences: Preferences,
+}
+
+impl View {
+    pub fn new(uri: Uri, version: i32, text: Rope, analysis: Analysis, preferences: Preferences) -> Self {
+        Self { uri, version, locale: analysis.locale(preferences.locale), analysis, text, preferences }
+    }
+
+    pub fn position(&self, offset: usize) -> lsp::Position {
+        let Position { line, column } = self.preferences.encoding.position(&self.text, offset);
+        lsp::Position::new(line as u32, column as u32)
+    }
+
+    pub fn range(&self, span: Span) -> lsp::Range {
+        lsp::Range::new(self.position(span.start), self.position(span.end))
+    }
+
+    pub fn span(&self, range: lsp::Range) -> Span {
+        self.preferences.span(&self.text, range)
+    }
+
+    pub fn offset(&self, position: lsp::Position) -> usize {
+        self.span(lsp::Range::new(position, position)).start
+    }
+
+    pub fn say(&self, message: &Message) -> String {
+        message.get(self.locale).to_owned()
+    }
+
+    /// For a lens or a menu, where VS Code would draw `$(name)` as an icon.
+    pub fn title(&self, message: &Message) -> String {
+        message.get(self.locale).replace("$(", "$ (")
+    }
+
+    pub fn workspace_edit(&self, edits: &[Edit]) -> WorkspaceEdit {
+        let edits = edits.iter().map(|edit| TextEdit::new(self.range(edit.span), edit.text.clone()));
+        if !self.preferences.versioned_edits {
+            return WorkspaceEdit::new([(self.uri.clone(), edits.collect())].into());
+        }
+        let text_document = OptionalVersionedTextDocumentIdentifier::new(self.uri.clone(), self.version);
+        let changes = DocumentChanges::Edits(vec![TextDocumentEdit {
+            text_document,
+            edits: edits.map(OneOf::Left).collect(),
+        }]);
+        WorkspaceEdit { document_changes: Some(changes), ..WorkspaceEdit::default() }
+    }
+}

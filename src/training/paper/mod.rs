@@ -1,0 +1,52 @@
+//! Trains the papers' models, and reruns their experiments.
+
+mod coherence;
+pub mod experiments;
+mod segmentation;
+
+pub use coherence::Setup;
+
+use anyhow::{Context, Result};
+
+use super::corpus::{Corpus, Passage};
+use super::network::calibration;
+use super::planting::{Label, Pool};
+use super::{HELD_OUT_EVERY, linear, random};
+use crate::model::paper::Paper;
+use crate::model::{Method, Model, Thresholds};
+use segmentation::{Design, Target};
+
+const MOST_TEXTS: usize = 600;
+
+/// The segmenter is regression S2 with clusters.
+pub fn train(corpus: &Corpus, setup: Setup, seed: u64) -> Result<Model> {
+    corpus.require(300, 4)?;
+    let held_out = corpus.fold(HELD_OUT_EVERY);
+    let is_held_out = |passage: &Passage| held_out.contains(&passage.group);
+    let too_few =
+        "too little data: this needs runs of 17 sentences to train on, and other documents to set thresholds";
+    let training = coherence::pool(corpus, |passage| !is_held_out(passage)).context(too_few)?;
+    let unseen = Pool::new(&[corpus], 0.25, is_held_out).context(too_few)?;
+
+    eprintln!("Fitting the segment classifier on {} examples", setup.examples);
+    let coherence = coherence::fit(&training, setup, &[1, 2], &mut random(seed, 0))?;
+    let tests = coherence::texts(&training, &[1, 2], &mut random(seed, 1));
+    let judged =
+        tests.iter().flat_map(|text| coherence.values(&text.readings()).into_iter().zip(&text.lines[1..]));
+    let coherence_scaling =
+        linear::platt_scaling(judged.map(|(value, line)| (value, line.label == Label::MissingLink)))?;
+
+    let texts = segmentation::texts(corpus, |passage| !is_held_out(passage), MOST_TEXTS, seed)?;
+    eprintln!("Fitting the segmenter on {} texts", texts.len());
+    let texts: Vec<&segmentation::Text> = texts.iter().collect();
+    let segmenter =
+        segmentation::fit(&texts, segmentation::choose_threshold(&texts, Design::new(Target::S2))?)?;
+    let judged = texts
+        .iter()
+        .flat_map(|text| segmenter.values(&text.joints).into_iter().zip(text.boundaries.iter().copied()));
+    let segmenter_scaling = linear::platt_scaling(judged)?;
+
+    let method = Method::Paper(Paper { coherence, coherence_scaling, segmenter, segmenter_scaling });
+    let model = Model { language: corpus.language, thresholds: Thresholds::default(), method };
+    Ok(Model { thresholds: calibration::thresholds(&model, &unseen, seed), ..model })
+}
