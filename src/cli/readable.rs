@@ -1,47 +1,57 @@
 //! Findings and diffs for a person at a terminal.
 
-use annotate_snippets::{AnnotationKind, Level as Style, Origin, Renderer, Snippet};
+use std::ops::Range;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::inputs::Input;
 use crate::analysis::Report;
 use crate::config::Level;
 use crate::prose::Format;
+use crate::rules::Finding;
 use crate::text::{Span, excerpt, printable};
 
 /// With the gutter, an excerpt fits in 80 columns. A Japanese paragraph is one very long line.
 const EXCERPT_COLUMNS: usize = 70;
 
-pub fn finding(input: &Input, report: &Report) -> String {
-    let (analysis, finding) = (&input.analysis, &report.finding);
-    let (line, column) = input.line_and_column(analysis.span(report).start);
-    let style = match analysis.level(finding.rule) {
-        Level::Error => Style::ERROR,
-        Level::Hint | Level::Off => Style::HELP,
-        Level::Information | Level::Warning => Style::WARNING,
-    };
-    let sentence = analysis.essay.prose.text(report.sentence);
+/// The start of the sentence, or of the phrase in it, with the columns to underline.
+fn quotation(sentence: &str, finding: &Finding) -> (String, Range<usize>) {
     let phrase = finding.phrase.unwrap_or(Span::new(0, sentence.len()));
-    let lead = &sentence[..phrase.start];
-    let lead = if lead.len() > EXCERPT_COLUMNS / 2 { "…".to_owned() } else { printable(lead) };
-    let shown = lead.clone() + &excerpt(&sentence[phrase.start..], EXCERPT_COLUMNS - lead.len());
-    let end = if finding.rule.is_advice() {
-        shown.ceil_char_boundary(1)
-    } else {
-        shown.floor_char_boundary(lead.len() + printable(phrase.of(sentence)).len())
+    let lead = Some(printable(&sentence[..phrase.start]))
+        .filter(|lead| lead.width() <= EXCERPT_COLUMNS / 2)
+        .unwrap_or("…".to_owned());
+    let rest = excerpt(&sentence[phrase.start..], EXCERPT_COLUMNS - lead.width());
+    let marked =
+        if finding.rule.is_advice() { 1 } else { printable(phrase.of(sentence)).width().min(rest.width()) };
+    let columns = lead.width()..lead.width() + marked;
+    (lead + &rest, columns)
+}
+
+pub fn finding(input: &Input, report: &Report) -> String {
+    let (analysis, finding) = (&input.analysis, &*report.finding);
+    let (name, (line, column)) =
+        (printable(&input.name()), input.line_and_column(analysis.span(report).start));
+    let place = match analysis.essay.syntax.format {
+        Format::Docx => format!("{name}, paragraph {line}"),
+        _ => format!("{name}:{line}:{column}"),
     };
-    let snippet = Snippet::source(shown.as_str())
-        .line_start(line)
-        .annotation(AnnotationKind::Primary.span(lead.len()..end));
-    let origin = match analysis.essay.syntax.format {
-        Format::Docx => Origin::path(format!("{}, paragraph {line}", printable(&input.name()))),
-        _ => Origin::path(printable(&input.name())).line(line).char_column(column),
-    };
-    let group = style
-        .primary_title(finding.message.get(input.locale))
-        .id(finding.rule.name())
-        .element(origin)
-        .element(snippet);
-    Renderer::styled().render(&[group]) + "\n\n"
+    let (bold, colour) = (
+        Style::new().bold(),
+        match analysis.level(finding.rule) {
+            Level::Error => AnsiColor::Red,
+            Level::Hint | Level::Off => AnsiColor::Cyan,
+            Level::Information | Level::Warning => AnsiColor::Yellow,
+        }
+        .on_default()
+        .bold(),
+    );
+    let (quoted, columns) = quotation(analysis.essay.prose.text(report.sentence), finding);
+    let (rule, message) = (finding.rule.name(), finding.message.get(input.locale));
+    let (indent, underline) = (" ".repeat(columns.start), "^".repeat(columns.len()));
+    format!(
+        "{bold}{place}:{bold:#} {colour}{rule}{colour:#}\n  {message}\n  | {quoted}\n  | {indent}{colour}{underline}{colour:#}\n\n"
+    )
 }
 
 /// A patch must hold the exact text, so control characters are hidden only on a terminal.

@@ -5,9 +5,9 @@ use std::ops::Range;
 use ndarray::Array2;
 
 use super::grid::{Grid, Roles};
-use super::similarity::{self, PAIR_WIDTH, Profile};
+use super::similarity::{self, Matched, PAIR_WIDTH, Profile};
 use super::{Slot, chains, surface};
-use crate::language::VECTOR_WIDTH;
+use crate::language::{TokenClass, VECTOR_WIDTH};
 
 pub const REACH: usize = 10;
 /// Chains are rebuilt for each joint, from this many sentences on each side.
@@ -17,6 +17,8 @@ const BLOCKS: [usize; 3] = [2, 4, REACH];
 const TRANSITIONS: usize = Roles::WithTopic.count().pow(2);
 const REPEAT_BINS: usize = 5;
 const CLOSENESS_BINS: usize = 4;
+pub const MOST_MENTIONS: usize = 16;
+pub const MENTION_WIDTH: usize = 2 * REPEAT_BINS + 17;
 
 /// The groups of columns in a sentence's row.
 pub const GRID: Range<usize> = 0..2 * TRANSITIONS;
@@ -35,6 +37,9 @@ pub struct Context {
     pub pairs: Array2<f32>,
     /// A row per slot.
     pub rows: Array2<f32>,
+    /// A row for each noun or pronoun of those slots, and the rows that belong to each slot.
+    pub mentions: Array2<f32>,
+    pub mentions_of: Vec<Range<usize>>,
 }
 
 pub fn pair_row(earlier: usize, later: usize) -> usize {
@@ -54,7 +59,16 @@ pub fn describe(slots: &[Slot<'_>], sections: &[Range<usize>], wanted: Range<usi
     }
     let totals = running_totals(&profiles);
     let mut rows = Array2::zeros((wanted.len(), ROW_WIDTH));
+    let (mut mentions, mut mentions_of) =
+        (Vec::<[f32; MENTION_WIDTH]>::new(), Vec::with_capacity(wanted.len()));
     for (index, mut row) in wanted.zip(rows.rows_mut()) {
+        let (words, first) = (&profiles[index].words, mentions.len());
+        let named = words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| word.class.is_noun() || word.class == TokenClass::Pronoun);
+        mentions.extend(named.take(MOST_MENTIONS).map(|(place, word)| mention(word, place, words.len())));
+        mentions_of.push(first..mentions.len());
         let row = row.as_slice_mut().expect("rows are contiguous");
         let near = |reach: usize| {
             sections[index].start.max(index.saturating_sub(reach))..sections[index].end.min(index + reach + 1)
@@ -74,7 +88,34 @@ pub fn describe(slots: &[Slot<'_>], sections: &[Range<usize>], wanted: Range<usi
         }
         row[PLACE.end - 1] = 0.5 * profiles[index].mass.ln_1p();
     }
-    Context { pairs, rows }
+    Context { pairs, rows, mentions: mentions.into(), mentions_of }
+}
+
+fn repeat_bins(word: &Matched) -> [usize; 2] {
+    word.repeat.map(|distance| [0, 1, 2, 3, 3].get(usize::from(distance)).copied().unwrap_or(REPEAT_BINS - 1))
+}
+
+/// How a word is presented, beside where it was last mentioned and where it is next. A thing that
+/// is presented as known but has not been mentioned is the plainest sign of a missing step.
+fn mention(word: &Matched, place: usize, words: usize) -> [f32; MENTION_WIDTH] {
+    let mut values = [0.0; MENTION_WIDTH];
+    let [before, beyond] = repeat_bins(word);
+    for column in [
+        before,
+        REPEAT_BINS + beyond,
+        2 * REPEAT_BINS + word.role as usize - 1,
+        2 * REPEAT_BINS + 4 + word.status as usize,
+    ] {
+        values[column] = 1.0;
+    }
+    let kind = [word.class == TokenClass::Name, word.class == TokenClass::Pronoun, place == 0].map(f32::from);
+    let rest = [
+        kind,
+        [2.0 * word.weight, word.closest[0], word.closest[1]],
+        [place as f32 / words as f32, word.adjoining[0], word.adjoining[1]],
+    ];
+    values[2 * REPEAT_BINS + 8..].copy_from_slice(rest.as_flattened());
+    values
 }
 
 /// Transitions into the last sentence, from each of the two before it.
@@ -102,9 +143,8 @@ fn cues(window: &[Slot<'_>], index: usize, values: &mut [f32]) {
 fn repeats(profile: &Profile<'_>, values: &mut [f32]) {
     let (exact, soft) = values.split_at_mut(2 * REPEAT_BINS.pow(2));
     for word in &profile.words {
-        let [before, beyond] =
-            word.repeat.map(|distance| [0, 1, 2, 3, 3].get(usize::from(distance)).copied().unwrap_or(4));
-        let telling = usize::from(word.is_noun && word.weight > 0.45);
+        let [before, beyond] = repeat_bins(word);
+        let telling = usize::from(word.class.is_noun() && word.weight > 0.45);
         exact[(telling * REPEAT_BINS + before) * REPEAT_BINS + beyond] += word.weight;
         let closeness = |side: usize| match (word.repeat[side], word.closest[side]) {
             (1.., _) => 3,

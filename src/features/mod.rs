@@ -8,7 +8,8 @@ pub mod similarity;
 pub mod surface;
 pub mod wording;
 
-use crate::language::{Language, Lexicon, Parsed, VECTOR_WIDTH};
+use crate::language::{Language, Lexicon, Parsed, VECTOR_WIDTH, combine};
+use similarity::Bloom;
 
 /// A sentence, with all that can be worked out about it in isolation.
 #[derive(Clone, Debug)]
@@ -17,8 +18,9 @@ pub struct Reading {
     pub parsed: Parsed,
     /// The weighted mean of its word vectors, as a unit vector times 255.
     meaning: [i8; VECTOR_WIDTH],
-    /// A Bloom filter of its word fragments.
-    fragments: [u64; 8],
+    fragments: Bloom,
+    /// Pairs of neighbouring tokens.
+    phrases: Bloom,
 }
 
 impl Reading {
@@ -27,10 +29,9 @@ impl Reading {
     }
 
     fn of_parsed(language: Language, mut parsed: Parsed) -> Self {
-        let mut fragments = [0; 8];
-        for key in std::mem::take(&mut parsed.fragments) {
-            fragments[(key >> 29) as usize] |= 1 << (key >> 23 & 63);
-        }
+        let fragments = Bloom::of(std::mem::take(&mut parsed.fragments));
+        let phrases =
+            Bloom::of(parsed.tokens.array_windows().map(|[first, second]| combine(first.key, second.key)));
         let mut sum = [0.0; VECTOR_WIDTH];
         for word in &parsed.words {
             let weight = word.weight();
@@ -42,7 +43,13 @@ impl Reading {
         }
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-6);
         parsed.words.shrink_to_fit();
-        Self { language, parsed, meaning: sum.map(|value| (value / length * 255.0) as i8), fragments }
+        Self {
+            language,
+            parsed,
+            meaning: sum.map(|value| (value / length * 255.0) as i8),
+            fragments,
+            phrases,
+        }
     }
 
     pub fn meaning(&self) -> [f32; VECTOR_WIDTH] {

@@ -57,14 +57,16 @@ fn chain_grid(segment: &[&Reading]) -> Grid {
     )
 }
 
-/// The probabilities of sentence 2-grams and 3-grams, counted apart by the group of their last sentence.
+/// The probabilities of sentence 2-grams and 3-grams, worked out apart for each group of their last sentence.
 fn add_ngrams(grid: &Grid, groups: &[usize], roles: Roles, values: &mut [f32]) {
     let (pairs, triples) = (roles.count().pow(2), roles.count().pow(3));
     let rows: Vec<usize> = (0..groups.len()).collect();
     for (length, offset) in [(2, 0), (3, pairs)] {
         for ngram in rows.windows(length) {
             let start = groups[ngram[length - 1]] * (pairs + triples) + offset;
-            grid.add_transitions(ngram, roles, 1.0 / (rows.len() + 1 - length) as f32, &mut values[start..]);
+            let in_group =
+                groups[length - 1..].iter().filter(|&&group| group == groups[ngram[length - 1]]).count();
+            grid.add_transitions(ngram, roles, 1.0 / in_group as f32, &mut values[start..]);
         }
     }
 }
@@ -142,7 +144,7 @@ mod tests {
         assert_counts(
             &values[150..175],
             Roles::WithTopic,
-            12.0,
+            4.0,
             &[(&[S, N], 1.0), (&[O, S], 1.0), (&[N, O], 1.0), (&[N, N], 1.0)],
         );
     }

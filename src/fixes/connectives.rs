@@ -5,7 +5,6 @@ use super::{Fix, proven};
 use crate::essay::Essay;
 use crate::language::{TokenClass, word_key};
 use crate::model::architecture::REACH;
-use crate::prose::Format;
 use crate::rules::Message;
 use crate::text::{Edit, Span};
 
@@ -25,11 +24,7 @@ fn starts_with_name(essay: &Essay, index: usize, first_word: &str) -> bool {
 /// Up to three, from different relations, in the document's register and punctuation.
 pub fn connectives(essay: &Essay, index: usize) -> Vec<Fix> {
     let (marks, language) = (essay.marks(index), essay.language(index));
-    if marks.opens_section
-        || marks.quoted
-        || essay.parsed(index).cues.connective.is_some()
-        || essay.syntax.format == Format::Docx
-    {
+    if marks.opens_section || marks.quoted || essay.parsed(index).cues.connective.is_some() {
         return Vec::new();
     }
     let context = essay.prose.nearby(index, REACH);
@@ -65,7 +60,7 @@ pub fn connectives(essay: &Essay, index: usize) -> Vec<Fix> {
 }
 
 pub fn drop_connective(essay: &Essay, index: usize) -> Option<Fix> {
-    let connective = essay.parsed(index).cues.connective.filter(|_| essay.syntax.format != Format::Docx)?;
+    let connective = essay.parsed(index).cues.connective?;
     let text = essay.prose.text(index);
     let rest = text[connective.span.end..].trim_start_matches([',', '、', '，', ' ']);
     let first = rest.chars().next()?;

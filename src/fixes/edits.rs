@@ -1,16 +1,13 @@
 //! Edits that move sentences and paragraph breaks, in the document's own layout.
 
 use crate::essay::Essay;
-use crate::prose::{Format, Prose};
+use crate::prose::Prose;
 use crate::text::{Edit, Span};
 
 /// Nothing but white space stands before the sentence, and it is inside no quotation or markup.
 fn is_free_joint(essay: &Essay, index: usize) -> bool {
     let marks = essay.marks(index);
-    essay.syntax.format != Format::Docx
-        && !marks.opens_section
-        && !marks.enclosed
-        && essay.gap(index).of(&essay.source).trim().is_empty()
+    !marks.opens_section && !marks.enclosed && essay.gap(index).of(&essay.source).trim().is_empty()
 }
 
 pub fn can_open_paragraph(essay: &Essay, index: usize) -> bool {
@@ -45,7 +42,7 @@ fn runs_on(essay: &Essay, index: usize) -> bool {
 
 /// Takes out the sentence with the gap on one side: the one that is not a paragraph break, if it can.
 pub fn remove(essay: &Essay, index: usize) -> Option<Edit> {
-    if essay.marks(index).enclosed || runs_on(essay, index) || essay.syntax.format == Format::Docx {
+    if essay.marks(index).enclosed || runs_on(essay, index) {
         return None;
     }
     let (span, opens) = (essay.span(index), essay.marks(index).opens_paragraph);

@@ -10,6 +10,7 @@ pub use edits::{break_before, can_join, can_open_paragraph};
 
 use crate::config::Rule;
 use crate::essay::Essay;
+use crate::prose::Format;
 use crate::rules::{Finding, Message, paragraph_break, paragraph_join};
 use crate::text::Edit;
 use proof::Change;
@@ -21,7 +22,9 @@ pub struct Fix {
 }
 
 fn proven(essay: &Essay, title: Message, edits: Vec<Edit>, change: Change) -> Option<Fix> {
-    proof::holds(essay, &edits, change).then_some(Fix { title, edits })
+    // The text of a .docx is only an extract, so there is nothing to edit.
+    (essay.syntax.format != Format::Docx && proof::holds(essay, &edits, change))
+        .then_some(Fix { title, edits })
 }
 
 pub fn new_paragraph(essay: &Essay, index: usize) -> Option<Fix> {

@@ -4,10 +4,9 @@ use super::edits::{self, Place};
 use super::proof::Change;
 use super::{Fix, proven};
 use crate::essay::Essay;
-use crate::model::{Placed, logit};
+use crate::model::{Placed, Scores, logit};
 use crate::rules::Message;
 use crate::text::excerpt;
-use crate::training::network::knob;
 
 const SEARCH_REACH: usize = 40;
 const SHORTLIST: usize = 10;
@@ -15,6 +14,15 @@ const MOST_MOVES: usize = 3;
 /// Sentences of context on each side, for the first look at every place and then for the shortlist.
 const GLANCE: usize = 2;
 const STUDY: usize = 8;
+/// Log-odds of being sound: the least for a move to be offered, and for it to rank above removal.
+const LEAST_FIT: f32 = -0.5;
+const CONVINCING_FIT: f32 = 0.5;
+/// How much the sentence that would follow counts, beside the moved one.
+const FOLLOWER_WEIGHT: f32 = 0.3;
+/// A follower's usual log-odds, for a place that has none.
+const USUAL_FIT: f32 = 3.0;
+/// A paragraph's first sentence is seldom the one that was misplaced.
+const OPENING_COST: f32 = 2.0;
 const QUOTED_COLUMNS: usize = 20;
 
 pub struct Move {
@@ -25,10 +33,10 @@ pub struct Move {
 
 /// How many of the moves, which are in order, are better than removing a stray sentence.
 pub fn convincing(moves: &[Move]) -> usize {
-    moves.iter().take(MOST_MOVES - 1).take_while(|candidate| candidate.fit > knob("CONV", 0.5)).count()
+    moves.iter().take(MOST_MOVES - 1).take_while(|candidate| candidate.fit > CONVINCING_FIT).count()
 }
 
-/// The log-odds that the sentence is sound at a place, and that it mends the joint there.
+/// The log-odds that the sentence is sound at a place, and the place's merit overall.
 fn fit(essay: &Essay, index: usize, place: Place, reach: usize) -> (f32, f32) {
     let (anchor, next) = match place {
         Place::After(other) => (other, other + 1),
@@ -41,15 +49,13 @@ fn fit(essay: &Essay, index: usize, place: Place, reach: usize) -> (f32, f32) {
     let opens_paragraph = matches!(place, Place::Before(_)) && std::mem::take(&mut run[at].opens_paragraph);
     run.insert(at, Placed { opens_paragraph, ..essay.placed(index) });
     let scores = essay.model(index).score(&run, at..run.len().min(at + 2));
-    let sound =
-        scores[0].map_or(f32::MIN, |own| -logit(own.intrusion() + knob("OWNGAP", 1.0) * own.missing_link));
-    let followed = scores
-        .get(1)
-        .copied()
-        .flatten()
-        .map_or(-knob("LAST", -3.0), |next| -logit(next.intrusion() + next.missing_link));
-    let gap = essay.scores.get(next).copied().flatten().map_or(-3.0, |scores| logit(scores.missing_link));
-    (sound, knob("NEXT", 0.3) * followed + knob("GAP", 0.5) * gap)
+    let soundness = |scores: Scores| -logit(scores.fault());
+    let own = scores[0].map_or(f32::MIN, soundness);
+    let follower = scores.get(1).copied().flatten().map_or(USUAL_FIT, soundness);
+    (
+        own,
+        own + FOLLOWER_WEIGHT * follower - if matches!(place, Place::Before(_)) { OPENING_COST } else { 0.0 },
+    )
 }
 
 fn title(essay: &Essay, index: usize, place: Place) -> Message {
@@ -96,17 +102,11 @@ pub fn moves(essay: &Essay, index: usize) -> Vec<Move> {
         .filter(|&other| essay.marks(other).opens_paragraph && !essay.marks(other).opens_section)
         .map(Place::Before);
     let rank = |places: Vec<Place>, reach: usize| {
-        let mut ranked: Vec<(Place, f32, f32)> = places
-            .into_iter()
-            .map(|place| (place, fit(essay, index, place, reach)))
-            .map(|(place, (sound, mends))| {
-                (
-                    place,
-                    sound,
-                    sound + mends - if matches!(place, Place::Before(_)) { knob("BEFORE", 1.0) } else { 0.0 },
-                )
-            })
-            .collect();
+        let judge = |place: Place| {
+            let (sound, merit) = fit(essay, index, place, reach);
+            (place, sound, merit)
+        };
+        let mut ranked: Vec<(Place, f32, f32)> = places.into_iter().map(judge).collect();
         ranked.sort_by(|a, b| b.2.total_cmp(&a.2));
         ranked
     };
@@ -117,7 +117,7 @@ pub fn moves(essay: &Essay, index: usize) -> Vec<Move> {
     let change = Change::paragraphs(-isize::from(own_paragraph.len() == 1));
     let mut found: Vec<Move> = Vec::new();
     for (place, fit, _) in rank(shortlist.collect(), STUDY) {
-        let wanted = fit > present.max(knob("MINFIT", -0.5))
+        let wanted = fit > present.max(LEAST_FIT)
             && (found.len() < MOST_MOVES || found.len() == MOST_MOVES && is_swap(essay, index, place));
         let fix = || proven(essay, title(essay, index, place), edits::relocate(essay, index, place)?, change);
         found.extend(wanted.then(fix).flatten().map(|fix| Move { fix, fit }));

@@ -62,8 +62,7 @@ impl Page<'_> {
     /// The joint before a sentence. It is as strong as a fault there and a break there are unlikely.
     fn joint(&self, out: &mut String, index: usize) -> fmt::Result {
         let Some(scores) = self.analysis.essay.scores[index] else { return Ok(()) };
-        let strength =
-            (1.0 - (scores.intrusion() + scores.missing_link).min(1.0)) * (1.0 - scores.paragraph_break);
+        let strength = (1.0 - scores.fault()) * (1.0 - scores.paragraph_break);
         let label = self.locale.pick("つながり", "Join");
         write!(
             out,

@@ -12,7 +12,7 @@ mod token;
 pub use cues::{Connective, Cues, Deixis, Relation, SentenceType};
 pub use detect::detect;
 pub use lexicon::{Entry, Lexicon, VECTOR_WIDTH, WordVector};
-pub use token::{Role, Token, TokenClass, Word, combine, word_key};
+pub use token::{Role, Status, Token, TokenClass, Word, combine, word_key};
 
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +43,8 @@ impl Language {
     pub fn parse(self, sentence: &str) -> Parsed {
         let normal = normalize::Normalized::new(sentence, self);
         let mut parsed = self.grammar().parse(&normal.text);
+        let numbers = parsed.words.iter().filter(|word| word.class == TokenClass::Number);
+        parsed.year = numbers.filter_map(|number| year(&normal.text, number.span())).next();
         for word in &mut parsed.words {
             word.relocate(|span| normal.original(span));
         }
@@ -50,6 +52,11 @@ impl Language {
         parsed.characters = normal.text.chars().count();
         parsed
     }
+}
+
+fn year(sentence: &str, number: Span) -> Option<u16> {
+    let earliest = if sentence[number.end..].starts_with('年') { 500 } else { 1200 };
+    number.of(sentence).parse().ok().filter(|year| (earliest..2100).contains(year))
 }
 
 /// All that a language must supply. Features, models, training and the server are shared.
@@ -89,6 +96,8 @@ pub struct Parsed {
     pub fragments: Vec<u32>,
     pub cues: Cues,
     pub characters: usize,
+    /// The first that it names.
+    pub year: Option<u16>,
 }
 
 impl Parsed {

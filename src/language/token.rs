@@ -57,12 +57,26 @@ pub enum Role {
     Topic,
 }
 
+/// Whether a noun is presented as already known to the reader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Unmarked,
+    /// As after "the", or before も.
+    Definite,
+    /// As after この, その or "this".
+    Pointed,
+    /// As after "a", or before という.
+    Introduced,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Word {
     /// The key of its lemma or stem.
     pub key: u32,
     pub class: TokenClass,
     pub role: Role,
+    pub status: Status,
     /// The key of the word that modifies it, or 0.
     pub modifier: u32,
     pub entry: Entry,
@@ -74,7 +88,7 @@ pub struct Word {
 impl Word {
     pub fn new(key: u32, class: TokenClass, span: Span, entry: Entry) -> Self {
         let (start, end) = (span.start as u32, span.end as u32);
-        Self { key, class, role: Role::Other, modifier: 0, entry, start, end }
+        Self { key, class, role: Role::Other, status: Status::Unmarked, modifier: 0, entry, start, end }
     }
 
     /// Where it stands in its sentence.

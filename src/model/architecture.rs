@@ -23,7 +23,11 @@ pub const QUERIES: Range<usize> = SENTENCE.end..SENTENCE.end + HEADS * HEAD_WIDT
 pub const KEYS: Range<usize> = QUERIES.end..QUERIES.end + HEADS * HEAD_WIDTH;
 pub const ENCODED_WIDTH: usize = KEYS.end;
 
-const DISTANCE_BINS: usize = 4;
+/// How many of a sentence's own columns each of its pairs sees.
+const SUMMARY_WIDTH: usize = 8;
+const MENTION_HIDDEN: usize = 32;
+/// How two sentences stood in the original: 1, 2, 3 or 4, or more apart; in reverse; or in different texts.
+pub const SPACINGS: usize = 6;
 const LAYOUT_WIDTH: usize = 4;
 /// The pairs that a sentence sees one by one, as offsets from it. The last is its two neighbours.
 const NEAR_PAIRS: [(isize, isize); 5] = [(-2, 0), (-1, 0), (0, 1), (0, 2), (-1, 1)];
@@ -39,6 +43,8 @@ pub enum Layer {
     Sentence,
     Attention,
     Pair,
+    Spacing,
+    Mention,
     Mix,
     FirstConvolution,
     FirstProjection,
@@ -50,11 +56,17 @@ pub enum Layer {
 }
 
 /// Each layer's name, inputs and outputs, in the order of `Layer`.
-pub const LAYERS: [(&str, usize, usize); 11] = [
+pub const LAYERS: [(&str, usize, usize); 13] = [
     ("sentence", INPUT_WIDTH, SENTENCE_WIDTH),
     ("attention", INPUT_WIDTH + SENTENCE_WIDTH, 2 * HEADS * HEAD_WIDTH),
-    ("pair", PAIR_WIDTH + HEADS + DISTANCE_BINS, PAIR_HIDDEN),
-    ("mix", context::ROW_WIDTH + SENTENCE_WIDTH + (NEAR_PAIRS.len() + 2) * PAIR_HIDDEN, WIDTH),
+    ("pair", PAIR_WIDTH + HEADS + 2 * SUMMARY_WIDTH, PAIR_HIDDEN),
+    ("spacing", PAIR_HIDDEN, SPACINGS),
+    ("mention", context::MENTION_WIDTH, MENTION_HIDDEN),
+    (
+        "mix",
+        context::ROW_WIDTH + MENTION_HIDDEN + SENTENCE_WIDTH + (NEAR_PAIRS.len() + 2) * PAIR_HIDDEN,
+        WIDTH,
+    ),
     ("first-convolution", 3 * WIDTH, WIDTH),
     ("first-projection", WIDTH, WIDTH),
     ("second-convolution", 3 * WIDTH, WIDTH),
@@ -78,6 +90,8 @@ pub struct Outputs {
     pub verdict: Node,
     /// A paragraph break, then each relation. These do not see the existing paragraphs.
     pub joint: Node,
+    /// Not logits: what the network made of each pair, in the rows of `context::pair_row`.
+    pub pairs: Node,
 }
 
 fn widened(range: &Range<usize>, by: usize, limit: usize) -> Range<usize> {
@@ -105,7 +119,13 @@ pub fn judge(graph: &mut Graph<'_>, encoded: Node, slots: &[Slot<'_>], wanted: R
     let sentences = graph.columns(encoded, SENTENCE);
     let own = graph.gather(sentences, Picks::new(rows.clone(), 1, |slot, _| Some(slot)));
     let described = graph.input(context.rows);
-    let all = graph.join(&[described, own, near, behind, ahead]);
+    let mentions = graph.input(context.mentions);
+    let mentions = graph.linear(mentions, Layer::Mention as usize, false);
+    let mentions = graph.max(
+        mentions,
+        Picks::new(0..rows.len(), context::MOST_MENTIONS, |row, n| context.mentions_of[row].clone().nth(n)),
+    );
+    let all = graph.join(&[described, mentions, own, near, behind, ahead]);
     let mut state = graph.linear(all, Layer::Mix as usize, true);
 
     let three = |outputs: &Range<usize>| {
@@ -129,6 +149,7 @@ pub fn judge(graph: &mut Graph<'_>, encoded: Node, slots: &[Slot<'_>], wanted: R
     let state = graph.gather(state, Picks::new(wanted, 1, |slot, _| Some(slot - rows.start)));
     let both = graph.join(&[hidden, state]);
     Outputs {
+        pairs,
         verdict: graph.linear(both, Layer::Verdict as usize, false),
         joint: graph.linear(state, Layer::Joint as usize, false),
     }
@@ -146,12 +167,11 @@ fn compare(
         neighbour(pair / context::REACH, (end * distance(pair)) as isize)
     });
     let (queries, keys) = (graph.columns(encoded, QUERIES), graph.columns(encoded, KEYS));
-    let learned = graph.heads(queries, keys, ends);
-    let distances = graph.input(from_rows(count, DISTANCE_BINS, |pair, out| {
-        out.extend([1, 2, 4, 7].map(|bound| f32::from(distance(pair) <= bound)));
-    }));
+    let learned = graph.heads(queries, keys, ends.clone());
+    let summaries = graph.columns(encoded, 0..SUMMARY_WIDTH);
+    let summaries = graph.gather(summaries, ends);
     let matches = graph.input(matches);
-    let all = graph.join(&[matches, learned, distances]);
+    let all = graph.join(&[matches, learned, summaries]);
     graph.linear(all, Layer::Pair as usize, true)
 }
 

@@ -21,6 +21,7 @@ use paper::Paper;
 /// Probabilities that each learned rule applies to a sentence, before any threshold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scores {
+    /// Given that the sentence itself belongs here.
     pub missing_link: f32,
     /// The papers' methods have no notion of these two.
     pub off_topic: Option<f32>,
@@ -35,9 +36,19 @@ impl Scores {
         (self.off_topic.unwrap_or(0.0) + self.misplaced.unwrap_or(0.0)).min(1.0)
     }
 
+    /// That it belongs, and a step is missing before it.
+    pub fn gap(&self) -> f32 {
+        (1.0 - self.intrusion()) * self.missing_link
+    }
+
+    /// That anything is wrong.
+    pub fn fault(&self) -> f32 {
+        self.intrusion() + self.gap()
+    }
+
     /// One threshold on this shares the false alarms between rules by their precision.
     pub fn alarm(&self) -> f32 {
-        self.intrusion().max(self.missing_link)
+        self.intrusion().max(self.gap())
     }
 }
 

@@ -141,7 +141,7 @@ impl Network {
         self.run(slots, encodings, wanted, |slot, verdict, joint| {
             let mut shares: [f32; VERDICTS] = std::array::from_fn(|index| verdict[index]);
             softmax(&mut shares);
-            let odds = [super::logit(shares[1]), super::logit(shares[2]), super::logit(shares[3]), joint[0]];
+            let odds = [super::logit(shares[1]), super::logit(shares[2]), verdict[3] - verdict[0], joint[0]];
             let [off_topic, misplaced, missing_link, paragraph_break] =
                 std::array::from_fn(|index| self.calibration.scalings[index].probability(odds[index]));
             let scores = Scores {

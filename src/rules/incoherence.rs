@@ -73,7 +73,7 @@ fn detect(essay: &Essay, index: usize, settings: &Settings) -> Option<Finding> {
     if scores.alarm() <= threshold || too_short() || is_shadowed(essay, index, &scores, threshold) {
         return None;
     }
-    let rule = if scores.missing_link > scores.intrusion() {
+    let rule = if scores.gap() > scores.intrusion() {
         Rule::MissingLink
     } else if scores.misplaced > scores.off_topic {
         Rule::Misplaced

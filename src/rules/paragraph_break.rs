@@ -11,8 +11,14 @@ use crate::essay::Essay;
 use crate::fixes;
 use crate::model::logit;
 use crate::text::excerpt;
-use crate::training::network::knob;
 
+/// Added to a joint's log-odds. The length prior already says how rare breaks are.
+const BREAK_BONUS: f32 = 1.5;
+/// The standard deviation of a paragraph's log length.
+const LENGTH_SPREAD: f32 = 0.6;
+/// In multiples of the target length.
+const LONG_PARAGRAPH: f32 = 2.2;
+/// Rules out a paragraph of one sentence, unless a requested count needs it.
 const SCRAP_COST: f32 = 30.0;
 /// The most places back that a paragraph may start, which keeps the search linear.
 const LONGEST_STEP: usize = 40;
@@ -38,7 +44,7 @@ fn joints(essay: &Essay, sentences: Range<usize>) -> Vec<Joint> {
                 joints.push(Joint {
                     sentence,
                     offset,
-                    gain: logit(scores.paragraph_break) + knob("BONUS", 1.5),
+                    gain: logit(scores.paragraph_break) + BREAK_BONUS,
                     existing,
                 });
             }
@@ -54,7 +60,7 @@ fn joints(essay: &Essay, sentences: Range<usize>) -> Vec<Joint> {
 fn length_cost(from: &Joint, to: &Joint, target: f32) -> f32 {
     let ratio = (to.offset - from.offset).max(1.0) / target;
     let scrap = (to.sentence - from.sentence < 2 || ratio < 0.25) && !(from.existing && to.existing);
-    0.5 * (ratio.ln() / knob("SPREAD", 0.6)).powi(2) + if scrap { SCRAP_COST } else { 0.0 }
+    0.5 * (ratio.ln() / LENGTH_SPREAD).powi(2) + if scrap { SCRAP_COST } else { 0.0 }
 }
 
 /// The new breaks of the best division, into exactly `count` paragraphs if that is given.
@@ -128,7 +134,7 @@ pub fn finding(essay: &Essay, index: usize) -> Finding {
 /// Unasked, only a paragraph well over the target length is divided.
 pub fn advise(essay: &Essay, paragraph: Range<usize>, settings: &Settings) -> Vec<usize> {
     let target = settings.paragraph_length.of(essay.language(paragraph.start));
-    if (essay.characters(paragraph.clone()) as f32) < knob("LONG", 2.2) * target {
+    if (essay.characters(paragraph.clone()) as f32) < LONG_PARAGRAPH * target {
         return Vec::new();
     }
     divide(&joints(essay, paragraph), target, None)

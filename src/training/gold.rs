@@ -24,12 +24,7 @@ fn fault_probabilities(models: &Models, language: Language, sentences: &[(&str, 
         .zip(sentences)
         .map(|(sentence, &(_, opens_paragraph))| Placed { sentence, opens_paragraph })
         .collect();
-    model
-        .score(&run, 0..run.len())
-        .iter()
-        .flatten()
-        .map(|scores: &Scores| scores.intrusion() + scores.missing_link)
-        .collect()
+    model.score(&run, 0..run.len()).iter().flatten().map(Scores::fault).collect()
 }
 
 fn sentences(prose: &Prose) -> impl Iterator<Item = (&str, bool)> {

@@ -219,7 +219,9 @@ impl<'a> Pool<'a> {
 
     fn intrude(&self, window: &mut Window<'a>, fault: Fault, rng: &mut Random) -> Option<()> {
         let index = rng.random_range(1..window.lines.len());
-        if !window.is_clear_around(index) {
+        // A writer seldom strays before the subject is set, though openings do range widely.
+        let too_early = index < 3 && window.lines[0].origin == Some(0) && rng.random_bool(0.5);
+        if too_early || !window.is_clear_around(index) {
             return None;
         }
         let line = |reading: &'a Reading, label: Label, origin: Option<usize>| Line {

@@ -3,7 +3,7 @@
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::closed_class::{self, Closed};
-use crate::language::{Language, Lexicon, Parsed, Role, Token, TokenClass, Word, word_key};
+use crate::language::{Language, Lexicon, Parsed, Role, Status, Token, TokenClass, Word, word_key};
 use crate::text::Span;
 
 const FRAGMENT_LETTERS: usize = 4;
@@ -41,6 +41,8 @@ struct Clause {
     has_verb: bool,
     has_subject: bool,
     in_prepositional_phrase: bool,
+    /// That of the noun phrase being read.
+    status: Status,
 }
 
 impl Clause {
@@ -85,6 +87,13 @@ impl Clause {
     }
 
     fn advance(&mut self, word: &str, closed: Closed, class: TokenClass) {
+        self.status = match (word, closed) {
+            ("this" | "these" | "those" | "such", _) => Status::Pointed,
+            (_, Closed::Definite) => Status::Definite,
+            (_, Closed::Indefinite) => Status::Introduced,
+            _ if class.is_noun() || class == TokenClass::Adjective => self.status,
+            _ => Status::Unmarked,
+        };
         if closed == Closed::Linker || word == ";" {
             *self = Self::default();
         } else if closed == Closed::Auxiliary || class == TokenClass::Verb {
@@ -144,7 +153,7 @@ pub fn parse(sentence: &str) -> Parsed {
             let stem = pronoun.map_or_else(|| stemmer.stem(word), Into::into);
             let mut content = Word::new(word_key(&stem), class, span, lexicon.entry(key));
             if class.is_noun() || pronoun.is_some() {
-                content.role = clause.role();
+                (content.role, content.status) = (clause.role(), clause.status);
                 content.modifier =
                     parsed.words.last().filter(|w| w.span().end + 1 == span.start).map_or(0, |w| w.key);
             }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use lindera::{mode::Mode, segmenter::Segmenter, worker::SegmentWorker};
 
-use crate::language::{Language, Lexicon, Parsed, Role, Token, TokenClass, Word, combine, word_key};
+use crate::language::{Language, Lexicon, Parsed, Role, Status, Token, TokenClass, Word, combine, word_key};
 use crate::text::Span;
 
 pub(super) struct Morpheme<'a> {
@@ -81,6 +81,22 @@ fn role(after: &[Morpheme<'_>]) -> Role {
     }
 }
 
+fn status(before: &[Morpheme<'_>], after: &[Morpheme<'_>]) -> Status {
+    let outside = |morpheme: &&Morpheme<'_>| morpheme.part != "名詞" && !morpheme.detail.starts_with("括弧");
+    match (before.iter().rfind(outside).map(|m| m.lemma), after.iter().find(outside).map(|m| m.lemma)) {
+        (
+            Some(
+                "この" | "その" | "こうした" | "そうした" | "こういう" | "そういう" | "こんな" | "そんな"
+                | "同",
+            ),
+            _,
+        ) => Status::Pointed,
+        (_, Some("という")) => Status::Introduced,
+        (_, Some("も")) => Status::Definite,
+        _ => Status::Unmarked,
+    }
+}
+
 fn modifier(before: &[Morpheme<'_>]) -> u32 {
     match before {
         [.., word, link] if matches!(link.lemma, "の" | "だ") && word.class.is_content() => {
@@ -127,7 +143,9 @@ pub fn parse(sentence: &str) -> Parsed {
         if class.is_content() {
             let mut word = Word::new(key, class, morpheme.span, lexicon.entry(key));
             if morpheme.part == "名詞" {
-                word.role = role(&morphemes[index + 1..morphemes.len().min(index + LONGEST_COMPOUND)]);
+                let after = &morphemes[index + 1..morphemes.len().min(index + LONGEST_COMPOUND)];
+                word.role = role(after);
+                word.status = status(&morphemes[index.saturating_sub(LONGEST_COMPOUND)..index], after);
                 word.modifier = modifier(&morphemes[..index]);
             }
             parsed.words.push(word);

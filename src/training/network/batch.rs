@@ -4,19 +4,27 @@ use ndarray::s;
 use rand::prelude::*;
 
 use super::backward::Gradients;
-use super::knob;
 use super::parameters::Parameters;
-use crate::features::Slot;
-use crate::model::architecture::{self, INPUT_WIDTH, KEYS, QUERIES};
+use crate::features::{Slot, context};
+use crate::model::architecture::{self, INPUT_WIDTH, KEYS, Layer, QUERIES};
 use crate::model::graph::{Graph, Matrix, from_rows, row, row_mut};
 use crate::model::logistic;
 use crate::model::network::{look_up, pool, softmax};
 use crate::training::Random;
 use crate::training::planting::{Label, Line, Pool, Window};
 
-pub const SENTENCES: usize = 320;
+const SENTENCES: usize = 320;
 const SENTENCES_PER_FAULT: f64 = 7.0;
 const HIDDEN_CONNECTIVES: f64 = 0.15;
+
+const DROPOUT: f32 = 0.2;
+/// The shares of content keys and form keys left out, or the network learns small sources by heart.
+const KEY_DROPOUT: [f32; 2] = [0.4, 0.15];
+
+/// The weights of the other losses, beside the verdict's.
+const BREAK_WEIGHT: f32 = 0.5;
+const NEXT_SENTENCE_WEIGHT: f32 = 0.2;
+const SPACING_WEIGHT: f32 = 0.15;
 
 pub struct Update {
     pub layers: Vec<Matrix>,
@@ -29,7 +37,7 @@ pub struct Update {
 fn draw<'a>(pool: &Pool<'a>, rng: &mut Random) -> Vec<Window<'a>> {
     let (mut windows, mut sentences) = (Vec::new(), 0);
     while sentences < SENTENCES {
-        let mut window = pool.faulty_window(knob("SPF", SENTENCES_PER_FAULT as f32).into(), rng);
+        let mut window = pool.faulty_window(SENTENCES_PER_FAULT, rng);
         for index in 1..window.lines.len() {
             if window.is_plain(index)
                 && window.lines[index - 1].label == Label::Sound
@@ -61,7 +69,6 @@ fn next_sentence_gradient(encoded: &Matrix, windows: &[Window<'_>], gradient: &m
     let logits = queries.dot(&keys.t());
     let mut slopes = Matrix::zeros(logits.dim());
     let mut first = 0;
-    let weight = knob("AUX", 0.1);
     for window in windows {
         for (index, line) in window.lines.iter().enumerate() {
             let follows =
@@ -69,7 +76,7 @@ fn next_sentence_gradient(encoded: &Matrix, windows: &[Window<'_>], gradient: &m
             if let Some(next) = window.lines.iter().position(follows) {
                 let mut own = row(&logits, first + index).to_vec();
                 own[first + index] = f32::MIN;
-                cross_entropy(&own, first + next, weight, row_mut(&mut slopes, first + index));
+                cross_entropy(&own, first + next, NEXT_SENTENCE_WEIGHT, row_mut(&mut slopes, first + index));
             }
         }
         first += window.lines.len();
@@ -78,8 +85,20 @@ fn next_sentence_gradient(encoded: &Matrix, windows: &[Window<'_>], gradient: &m
     gradient.slice_mut(s![.., KEYS]).assign(&slopes.t().dot(&queries));
 }
 
+/// Every pair in a window is an example: two sentences three apart show what a skipped step looks like.
+fn spacing(earlier: &Line<'_>, later: &Line<'_>) -> usize {
+    match earlier.origin.zip(later.origin).map(|(from, to)| to.checked_sub(from)) {
+        Some(Some(1)) => 0,
+        Some(Some(2)) => 1,
+        Some(Some(3 | 4)) => 2,
+        Some(Some(_)) => 3,
+        Some(None) => 4,
+        None => 5,
+    }
+}
+
 fn dropout(mut rng: Random) -> impl FnMut(usize, usize) -> Matrix {
-    let dropped = (knob("DROP", 0.1) * 256.0) as u8;
+    let dropped = (DROPOUT * 256.0) as u8;
     move |rows, width| {
         let mut bytes = vec![0; rows * width];
         rng.fill_bytes(&mut bytes);
@@ -107,9 +126,10 @@ pub fn learn(parameters: &Parameters, passages: &Pool<'_>, mut rng: Random) -> U
         .collect();
     let mut selected: Vec<[Vec<u32>; 2]> =
         slots.iter().map(|slot| look_up(&parameters.keys, slot.reading)).collect();
-    let rates = [knob("CDROP", 0.2), knob("FDROP", 0.1)];
     for both in &mut selected {
-        both.iter_mut().zip(rates).for_each(|(indices, rate)| indices.retain(|_| rng.random::<f32>() > rate));
+        both.iter_mut()
+            .zip(KEY_DROPOUT)
+            .for_each(|(indices, rate)| indices.retain(|_| rng.random::<f32>() > rate));
     }
 
     let mut graph = Graph::new(&parameters.layers);
@@ -120,9 +140,22 @@ pub fn learn(parameters: &Parameters, passages: &Pool<'_>, mut rng: Random) -> U
     let encoded = architecture::encode(&mut graph, input);
     let outputs = architecture::judge(&mut graph, encoded, &slots, 0..slots.len());
 
+    let spacings = graph.linear(outputs.pairs, Layer::Spacing as usize, false);
+
     let mut gradients = Gradients::new(&graph);
+    for (place, &(window, index)) in lines.iter().enumerate() {
+        for (distance, later) in (1..=context::REACH).zip(&window.lines[index + 1..]) {
+            let pair = context::pair_row(place, place + distance);
+            let truth = spacing(&window.lines[index], later);
+            cross_entropy(
+                row(graph.value(spacings), pair),
+                truth,
+                SPACING_WEIGHT,
+                row_mut(gradients.of(spacings), pair),
+            );
+        }
+    }
     let mut loss = 0.0;
-    let break_weight = knob("BRK", 0.5);
     for (place, &(window, index)) in lines.iter().enumerate().filter(|(_, (_, index))| *index > 0) {
         let line = &window.lines[index];
         if line.label != Label::Unclear {
@@ -139,7 +172,7 @@ pub fn learn(parameters: &Parameters, passages: &Pool<'_>, mut rng: Random) -> U
         if line.label == Label::Sound
             && window.lines[index - 1].origin.map(|origin| origin + 1) == line.origin
         {
-            slopes[0] = break_weight * (logistic(logits[0]) - f32::from(line.opens_paragraph));
+            slopes[0] = BREAK_WEIGHT * (logistic(logits[0]) - f32::from(line.opens_paragraph));
         }
         if let Some(relation) = line.hidden_relation {
             cross_entropy(&logits[1..], relation as usize, 1.0, &mut slopes[1..]);

@@ -42,7 +42,11 @@ pub fn calibrate(mut network: Network, language: Language, unseen: &Pool<'_>, se
     };
     let lines: Vec<(Scores, Label, bool)> = (0..WINDOWS).into_par_iter().flat_map_iter(judge).collect();
     let fault = |wanted: Label, score: fn(&Scores) -> Option<f32>| {
-        let labelled = lines.iter().filter(|(_, label, _)| *label != Label::Unclear);
+        let counts = |label: Label| {
+            label != Label::Unclear
+                && (wanted != Label::MissingLink || matches!(label, Label::Sound | Label::MissingLink))
+        };
+        let labelled = lines.iter().filter(|(_, label, _)| counts(*label));
         scaling(labelled.filter_map(|(scores, label, _)| Some((score(scores)?, *label == wanted))))
     };
     let sound = lines.iter().filter(|(_, label, _)| *label == Label::Sound);

@@ -22,17 +22,10 @@ use crate::model::network::Network;
 use optimizer::Optimizer;
 use parameters::Parameters;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
-}
-
 /// Fixed, so that the result does not depend on the number of cores.
 const BATCHES_PER_STEP: usize = 2;
+/// The last steps leave out the bulk text, which is further from what users write.
+const FINISHING_SHARE: f32 = 0.05;
 const WARM_UP_STEPS: f32 = 100.0;
 /// Starting from a trained model, a high rate would undo what it knows.
 const ADAPTATION_RATE: f32 = 0.1;
@@ -46,6 +39,8 @@ pub enum Inputs {
     Cues,
     /// Word-by-word matches between sentences
     Matches,
+    /// How each noun is presented, beside its last and next mention
+    Mentions,
     /// Mean word vectors of blocks of sentences
     Blocks,
     /// Learned comparisons between sentences
@@ -58,6 +53,7 @@ impl Inputs {
             Self::Grid => vec![(Layer::Mix, context::GRID)],
             Self::Cues => vec![(Layer::Mix, context::CUES)],
             Self::Matches => vec![(Layer::Mix, context::REPEATS), (Layer::Pair, 0..PAIR_WIDTH)],
+            Self::Mentions => vec![(Layer::Mention, 0..context::MENTION_WIDTH)],
             Self::Blocks => vec![(Layer::Mix, context::TOPICS)],
             Self::Attention => vec![(Layer::Pair, PAIR_WIDTH..PAIR_WIDTH + HEADS)],
         }
@@ -81,10 +77,8 @@ pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
     let is_held_out = |passage: &super::corpus::Passage| held_out.contains(&passage.group);
     let everything: Vec<&Corpus> = [Some(corpus), recipe.extra].into_iter().flatten().collect();
     let too_few = "too little data: some documents are needed to train on, and others to set thresholds";
-    let bulk =
-        Pool::new(&everything, knob("EXP", 0.7).into(), |passage| !is_held_out(passage)).context(too_few)?;
-    let finish =
-        Pool::new(&[corpus], knob("FEXP", 0.5).into(), |passage| !is_held_out(passage)).context(too_few)?;
+    let bulk = Pool::new(&everything, 0.75, |passage| !is_held_out(passage)).context(too_few)?;
+    let finish = Pool::new(&[corpus], 0.5, |passage| !is_held_out(passage)).context(too_few)?;
     let unseen = Pool::new(&[corpus], 0.25, is_held_out).context(too_few)?;
 
     let passages =
@@ -95,10 +89,9 @@ pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
     let peak = if recipe.start.is_some() { ADAPTATION_RATE } else { 1.0 };
     let bar = progress(&format!("Training for {steps} steps"), steps);
     let mut loss = 0.0;
-    let finishing = knob("FINISH", 0.15);
     for step in 0..steps {
         let left = 1.0 - step as f32 / steps as f32;
-        let pool = if left < finishing { &finish } else { &bulk };
+        let pool = if left < FINISHING_SHARE { &finish } else { &bulk };
         let learn = |batch: usize| {
             batch::learn(&parameters, pool, random(seed, (1 + step * BATCHES_PER_STEP + batch) as u64))
         };

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 use rand::prelude::*;
 
-use super::knob;
 use crate::features::wording;
 use crate::model::architecture::{EMBEDDING_WIDTH, LAYERS, Layer};
 use crate::model::graph::Matrix;
@@ -11,6 +10,7 @@ use crate::model::network::{Calibration, Embedding, Network};
 use crate::training::Random;
 use crate::training::corpus::Passage;
 
+const FEWEST_DOCUMENTS: u32 = 100;
 const MOST_EMBEDDINGS: usize = 50_000;
 
 pub struct Parameters {
@@ -30,11 +30,10 @@ fn vocabulary<'a>(passages: impl Iterator<Item = &'a Passage>) -> Vec<u32> {
             }
         }
     }
-    let fewest = knob("MINDOC", 25.0) as u32;
     let mut common: Vec<(u32, u32)> = seen
         .into_iter()
         .map(|(key, (documents, _))| (documents, key))
-        .filter(|&(documents, _)| documents >= fewest)
+        .filter(|&(documents, _)| documents >= FEWEST_DOCUMENTS)
         .collect();
     common.sort_unstable_by(|a, b| b.cmp(a));
     let mut keys: Vec<u32> = common.into_iter().take(MOST_EMBEDDINGS).map(|(_, key)| key).collect();
@@ -45,12 +44,17 @@ fn vocabulary<'a>(passages: impl Iterator<Item = &'a Passage>) -> Vec<u32> {
 impl Parameters {
     pub fn random<'a>(passages: impl Iterator<Item = &'a Passage>, rng: &mut Random) -> Self {
         let keys = vocabulary(passages);
-        eprintln!("{} keys", keys.len());
         let embeddings =
             keys.iter().map(|_| std::array::from_fn(|_| rng.random_range(-0.05..0.05))).collect();
-        let quiet =
-            [Layer::Attention, Layer::FirstProjection, Layer::SecondProjection, Layer::Joint, Layer::Verdict]
-                .map(|layer| layer as usize);
+        let quiet = [
+            Layer::Attention,
+            Layer::FirstProjection,
+            Layer::SecondProjection,
+            Layer::Joint,
+            Layer::Spacing,
+            Layer::Verdict,
+        ]
+        .map(|layer| layer as usize);
         let layer = |(index, &(_, inputs, outputs)): (usize, &(&str, usize, usize))| {
             let bound = (3.0 / inputs as f32).sqrt() * if quiet.contains(&index) { 0.3 } else { 1.0 };
             Matrix::from_shape_fn((inputs + 1, outputs), |(input, _)| {

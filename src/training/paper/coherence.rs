@@ -17,6 +17,7 @@ const GAPS: usize = 2;
 const MOST_SKIPPED: usize = 2;
 /// As many as the paper tested on.
 const TEST_TEXTS: usize = 400;
+const TUNING_TEXTS: usize = 300;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "With --method paper")]
@@ -56,28 +57,52 @@ pub fn texts<'a>(pool: &Pool<'a>, skips: &[usize], rng: &mut Random) -> Vec<Wind
     (0..TEST_TEXTS).map(|_| text(pool, skips, rng)).collect()
 }
 
-/// On balanced examples, each with the context that correct verdicts would have left it.
-pub fn fit(pool: &Pool<'_>, setup: Setup, skips: &[usize], rng: &mut Random) -> Result<Coherence> {
-    let (features, context) = (setup.features, setup.context.into());
-    let mut examples: Vec<(Vec<f32>, bool)> = Vec::new();
+/// As many coherent segments as incoherent ones. The context is cut where `judge` finds a sentence
+/// incoherent or, with no judge, where one really is.
+fn examples(
+    pool: &Pool<'_>,
+    setup: Setup,
+    skips: &[usize],
+    judge: Option<&Coherence>,
+    rng: &mut Random,
+) -> Vec<(Vec<f32>, bool)> {
+    let (mut examples, context) = (Vec::new(), setup.context.into());
     while examples.len() < setup.examples as usize {
         let text = text(pool, skips, rng);
-        let mut segments = [Vec::new(), Vec::new()];
+        let (readings, mut segments) = (text.readings(), [Vec::new(), Vec::new()]);
         judge_in_order(text.lines.len(), context, |range| {
             let incoherent = text.lines[*range.end()].label == Label::MissingLink;
-            segments[usize::from(incoherent)].push(range);
-            incoherent
+            let vector = segment::vector(&readings[range], setup.features, context);
+            let verdict = judge.map_or(incoherent, |judge| judge.classifier.value(&vector) > 0.0);
+            segments[usize::from(incoherent)].push((vector, incoherent));
+            verdict
         });
-        let readings = text.readings();
-        for (ranges, incoherent) in segments.iter().zip([false, true]) {
-            examples.extend(
-                ranges
-                    .sample(rng, GAPS)
-                    .map(|range| (segment::vector(&readings[range.clone()], features, context), incoherent)),
-            );
-        }
+        examples.extend(segments.iter().flat_map(|kind| kind.sample(rng, GAPS).cloned().collect::<Vec<_>>()));
     }
-    Ok(Coherence { features, context, classifier: setup.learner.fit(examples, rng)? })
+    examples
+}
+
+/// Fits twice. The first classifier's verdicts give the second the short contexts that it will meet in use.
+pub fn fit(pool: &Pool<'_>, setup: Setup, skips: &[usize], rng: &mut Random) -> Result<Coherence> {
+    let mut round = |judge: Option<&Coherence>| {
+        let classifier = setup.learner.fit(examples(pool, setup, skips, judge, rng), rng)?;
+        let untuned = Coherence { features: setup.features, context: setup.context.into(), classifier };
+        Ok(tune_threshold(&untuned, &texts(pool, skips, rng)[..TUNING_TEXTS]))
+    };
+    let first: Result<Coherence> = round(None);
+    round(Some(&first?))
+}
+
+/// The paper keeps the classifier settings that score best on separate data. Ours is its threshold.
+fn tune_threshold(untuned: &Coherence, texts: &[Window<'_>]) -> Coherence {
+    let mut values: Vec<f32> = texts.iter().flat_map(|text| untuned.values(&text.readings())).collect();
+    values.sort_by(f32::total_cmp);
+    let try_tenth = |tenths: usize| {
+        let mut tuned = untuned.clone();
+        tuned.classifier.intercept -= values[values.len() * tenths / 10];
+        (measure(texts, |text| tuned.values(&text.readings())).mean_f, tuned)
+    };
+    (1..=7).map(try_tenth).max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are thresholds to try").1
 }
 
 pub struct Measures {
