@@ -41,6 +41,19 @@ fn detect(
 ) -> [Vec<Report>; DETECTORS.len()] {
     let settings = &project.settings;
     let previous = previous.filter(|previous| previous.project.settings == *settings);
+    // Most sentences are far from the edit and had no finding, and are passed over once for all detectors.
+    let mut had_finding = vec![false; previous.map_or(0, |previous| previous.essay.len())];
+    previous
+        .iter()
+        .flat_map(|previous| previous.detected.iter().flatten())
+        .for_each(|report| had_finding[report.sentence] = true);
+    let widest = DETECTORS.iter().map(|detector| detector.margin).max().unwrap_or(0);
+    let matters = |&sentence: &usize| {
+        previous.is_none()
+            || reuse.is_stale(sentence, widest)
+            || reuse.origin(sentence).is_some_and(|origin| had_finding[origin])
+    };
+    let sentences: Vec<usize> = (0..essay.len()).filter(matters).collect();
     std::array::from_fn(|number| {
         let detector = &DETECTORS[number];
         if detector.rules.iter().all(|&rule| settings.rules.of(rule) == Level::Off) {
@@ -57,7 +70,7 @@ fn detect(
             None if essay.marks(sentence).quoted || !essay.marks(sentence).finished => None,
             None => (detector.detect)(essay, sentence, settings).map(Arc::new),
         };
-        (0..essay.len()).filter_map(|sentence| Some(Report { sentence, finding: find(sentence)? })).collect()
+        sentences.iter().filter_map(|&sentence| Some(Report { sentence, finding: find(sentence)? })).collect()
     })
 }
 

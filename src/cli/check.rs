@@ -65,10 +65,10 @@ fn json_line(input: &Input, report: &Report) -> String {
     let row = json!({
         "path": input.name(), "rule": finding.rule, "start": span.start, "end": span.end, "line": line, "column": column,
         "severity": input.analysis.level(finding.rule), "confidence": finding.confidence, "message": finding.message.get(input.locale),
-        "excerpt": printable(input.analysis.essay.prose.text(report.sentence)),
+        "excerpt": input.analysis.essay.prose.text(report.sentence),
         "fixes": fixes::of(&input.analysis.essay, report.sentence, finding).into_iter().map(fix).collect::<Vec<_>>(),
     });
-    format!("{row}\n")
+    text::json_line(&row)
 }
 
 impl Arguments {

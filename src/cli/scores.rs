@@ -7,7 +7,7 @@ use serde_json::json;
 use super::FAILURE;
 use super::inputs::{Input, Options};
 use crate::config::Rule;
-use crate::text::{excerpt, printable};
+use crate::text::{self, excerpt, printable};
 
 const RULES: [Rule; 4] = [Rule::MissingLink, Rule::OffTopic, Rule::Misplaced, Rule::ParagraphBreak];
 const EXCERPT_COLUMNS: usize = 36;
@@ -43,10 +43,10 @@ fn json_line(input: &Input, index: usize) -> String {
         .zip(scores(input, index))
         .map(|(rule, score)| (rule.name().to_owned(), json!(score)))
         .collect();
-    let (line, text) = (input.line_and_column(span.start).0, printable(essay.prose.text(index)));
-    format!(
-        "{}\n",
-        json!({ "path": input.name(), "start": span.start, "end": span.end, "line": line, "text": text, "scores": scores })
+    let (line, text) = (input.line_and_column(span.start).0, essay.prose.text(index));
+    let path = input.name();
+    text::json_line(
+        &json!({ "path": path, "start": span.start, "end": span.end, "line": line, "text": text, "scores": scores }),
     )
 }
 

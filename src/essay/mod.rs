@@ -108,7 +108,9 @@ impl Essay {
         let mut fresh =
             map_batches(&batches, new.len(), cancelled, encode)?.into_iter().flatten().map(Arc::new);
         let kept = |index: usize| Some(Arc::clone(&previous?.encoded[reuse.origin(index)?]));
-        Ok((0..self.len()).filter_map(|index| kept(index).or_else(|| fresh.next())).collect())
+        Ok((0..self.len())
+            .map(|index| kept(index).or_else(|| fresh.next()).expect("every new sentence was encoded"))
+            .collect())
     }
 
     fn score(

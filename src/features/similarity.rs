@@ -126,7 +126,7 @@ impl<'a> Profile<'a> {
 const SAME_WORD: f32 = 2.0;
 
 /// Compares two sentences `distance` apart, and notes in each word what it matched.
-#[multiversion::multiversion(targets("x86_64+avx2+popcnt"))]
+#[multiversion::multiversion(targets("x86_64+avx512bw+avx512vl+avx512vnni+popcnt", "x86_64+avx2+popcnt"))]
 pub fn compare(earlier: &mut Profile<'_>, later: &mut Profile<'_>, distance: u8) -> [f32; PAIR_WIDTH] {
     let (mut forward, mut backward) = ([0.0_f32; MOST_WORDS], [0.0_f32; MOST_WORDS]);
     let mut shared = 0.0;

@@ -6,33 +6,31 @@ const SAMPLE_BYTES: usize = 600;
 /// Below this, the identifier is little better than a guess.
 const FEWEST_WORDS_TO_IDENTIFY: usize = 7;
 
+const ENGLISH_WORDS: [&str; 7] = [" the ", " and ", " that ", "The ", " with ", " you ", " this "];
+
 /// `None` is a language that we do not support.
 pub fn detect(paragraph: &str) -> Option<Language> {
     let sample = &paragraph[..paragraph.floor_char_boundary(SAMPLE_BYTES)];
     let bytes = sample.as_bytes();
     let is_kana = |(&lead, &next): (&u8, &u8)| u16::from((lead == 0xE3) & (next.wrapping_sub(0x81) < 3));
-    let kana = usize::from(bytes.iter().zip(bytes.iter().skip(1)).map(is_kana).sum::<u16>());
+    let count_kana = || bytes.iter().zip(&bytes[1..]).map(is_kana).sum::<u16>().into();
+    let kana: usize = if sample.is_ascii() { 0 } else { count_kana() };
     if kana * 12 > bytes.len() {
         return Some(Language::Japanese);
     }
-    let mut english_words = sample.split(' ').filter(|&word| {
-        matches!(
-            word,
-            "the" | "The" | "and" | "that" | "with" | "this" | "This" | "it" | "It" | "you" | "they"
-        )
-    });
-    if kana == 0 && english_words.nth(1).is_some() {
+    let has_english_word = || ENGLISH_WORDS.iter().any(|word| sample.contains(word));
+    if kana == 0 && sample.starts_with(|c: char| c.is_ascii()) && has_english_word() {
         return Some(Language::English);
     }
     let latin = bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
     let foreign = sample.chars().filter(|&c| c > '\u{24F}' && c.is_alphabetic()).count();
-    let words = sample.split_whitespace().count();
+    let words = 1 + bytes.iter().filter(|&&byte| byte == b' ').count();
     let japanese_stop = sample.contains(['。', '．', '｡']);
     if kana > 0 && (japanese_stop || kana >= words) {
         Some(Language::Japanese)
     } else if latin > 2 * foreign {
         let english = words < FEWEST_WORDS_TO_IDENTIFY
-            || sample.split(' ').any(|word| matches!(word, "the" | "The" | "and"))
+            || has_english_word()
             || whichlang::detect_language(sample) == whichlang::Lang::Eng;
         english.then_some(Language::English)
     } else {

@@ -4,6 +4,7 @@ use super::{LONGEST_SENTENCE_BYTES, Marks, Prose, Sentence};
 use crate::language::{self, Boundary, Language};
 use crate::text::{self, Span, WIDE_SPACE, is_unspaced};
 
+const USUAL_SENTENCE_BYTES: usize = 100;
 const LONGEST_TITLE_BYTES: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +50,11 @@ impl<'a> Builder<'a> {
         Self {
             source,
             forced_language,
-            prose: Prose { text: String::with_capacity(source.len()), ..Prose::default() },
+            prose: Prose {
+                text: String::with_capacity(source.len()),
+                sentences: Vec::with_capacity(source.len() / USUAL_SENTENCE_BYTES),
+                ..Prose::default()
+            },
             paragraph_text: 0,
             paragraph_piece: 0,
             cuts: Vec::new(),

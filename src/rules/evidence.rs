@@ -2,7 +2,7 @@
 
 use crate::essay::Essay;
 use crate::features::context;
-use crate::language::Word;
+use crate::language::{Role, Word};
 use crate::text::{Span, excerpt};
 
 /// The passage is what stands this near.
@@ -55,6 +55,11 @@ fn best_terms<'a>(
     terms.into_iter().map(|term| excerpt(term, WIDEST_TERM)).collect()
 }
 
+/// Beyond a point, a rarer word says no more about a sentence. Among equals, the earliest comes first.
+fn prominence(noun: &Word) -> f32 {
+    noun.weight().min(0.4) + if noun.role >= Role::Subject { 0.1 } else { 0.0 }
+}
+
 impl Evidence {
     pub fn of(essay: &Essay, index: usize) -> Self {
         let others = |reach: usize| essay.prose.nearby(index, reach).filter(move |&other| other != index);
@@ -74,8 +79,8 @@ impl Evidence {
                 others(2).filter(|&other| other < index).flat_map(nouns).filter(absent),
                 centrality,
             ),
-            new: best_terms(essay, nouns(index).filter(|noun| !is_shared(noun)), Word::weight),
-            shared: best_terms(essay, nouns(index).filter(is_shared), Word::weight),
+            new: best_terms(essay, nouns(index).filter(|noun| !is_shared(noun)), prominence),
+            shared: best_terms(essay, nouns(index).filter(is_shared), prominence),
         }
     }
 }

@@ -5,8 +5,8 @@ mod printable;
 mod scan;
 
 pub use position::{Position, PositionEncoding};
-pub use printable::{excerpt, printable};
-pub use scan::find_bytes;
+pub use printable::{excerpt, json_line, printable};
+pub use scan::{Bytes, for_each_match};
 
 use serde::Serialize;
 

@@ -2,15 +2,32 @@
 
 use unicode_width::UnicodeWidthChar;
 
-/// Replaces whatever could steer a terminal or reorder the line around it.
+/// Whether a character could steer a terminal, or reorder the line around it.
+fn is_unsafe(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 pub fn printable(text: &str) -> String {
     let replace = |character: char| match character {
-        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => character,
+        _ if !is_unsafe(character) => character,
+        _ if character.is_whitespace() => ' ',
+        _ => char::REPLACEMENT_CHARACTER,
     };
     text.chars().map(replace).collect()
+}
+
+/// One line of JSON that is safe to print and still holds the exact text.
+pub fn json_line(value: &serde_json::Value) -> String {
+    let mut line = String::new();
+    for part in value.to_string().split_inclusive(is_unsafe) {
+        match part.chars().next_back().filter(|&last| is_unsafe(last)) {
+            Some(last) => {
+                line += &format!("{}\\u{:04x}", &part[..part.len() - last.len_utf8()], u32::from(last))
+            }
+            None => line += part,
+        }
+    }
+    line + "\n"
 }
 
 /// The start of a text, at most `columns` wide before its ellipsis.

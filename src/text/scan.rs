@@ -1,24 +1,41 @@
-/// The offsets where `wanted(byte, next_byte)` holds. It is tested a block at a time, without
-/// branches, so that the compiler vectorises it: every keystroke scans the whole document.
-pub fn find_bytes(text: &str, wanted: impl Fn(u8, u8) -> bool + Copy) -> impl Iterator<Item = usize> {
-    const BLOCK: usize = 32;
+use wide::u8x16;
+
+const LANES: usize = 16;
+
+/// Sixteen bytes of a text, and the two after each.
+#[derive(Clone, Copy)]
+pub struct Bytes([u8x16; 3]);
+
+impl Bytes {
+    /// A bit for each place where the byte `ahead` of it is one of `wanted`.
+    #[inline(always)]
+    pub fn any<const N: usize>(self, ahead: usize, wanted: [u8; N]) -> u32 {
+        wanted
+            .into_iter()
+            .fold(u8x16::splat(0), |found, byte| found | self.0[ahead].simd_eq(u8x16::splat(byte)))
+            .to_bitmask()
+    }
+}
+
+/// The offsets whose bits `wanted` sets. Every keystroke scans the whole document this way.
+#[inline(always)]
+pub fn for_each_match(text: &str, wanted: impl Fn(Bytes) -> u32, mut found: impl FnMut(usize)) {
     let bytes = text.as_bytes();
-    (0..bytes.len()).step_by(BLOCK).flat_map(move |base| {
-        let mut block = [0; BLOCK + 1];
-        match bytes.get(base..base + BLOCK + 1) {
-            Some(whole) => block.copy_from_slice(whole),
-            None => block[..bytes.len() - base].copy_from_slice(&bytes[base..]),
-        }
-        let marks: [u8; BLOCK] =
-            std::array::from_fn(|index| u8::from(wanted(block[index], block[index + 1])));
-        // The multiplication gathers the low bits of eight bytes into one byte.
-        let gather =
-            |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
-        let mut mask = marks.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight));
-        std::iter::from_fn(move || {
-            let offset = (mask != 0).then(|| base + mask.trailing_zeros() as usize)?;
+    for base in (0..bytes.len()).step_by(4 * LANES) {
+        let mut padded = [0; 4 * LANES + 2];
+        let block: &[u8; 4 * LANES + 2] = bytes[base..].first_chunk().unwrap_or_else(|| {
+            padded[..bytes.len() - base].copy_from_slice(&bytes[base..]);
+            &padded
+        });
+        let load = |start: usize| {
+            u8x16::from_array(*block[start..].first_chunk().expect("the block has two bytes to spare"))
+        };
+        let part =
+            |start: usize| u64::from(wanted(Bytes([load(start), load(start + 1), load(start + 2)]))) << start;
+        let mut mask = part(0) | part(LANES) | part(2 * LANES) | part(3 * LANES);
+        while mask != 0 {
+            found(base + mask.trailing_zeros() as usize);
             mask &= mask - 1;
-            Some(offset)
-        })
-    })
+        }
+    }
 }

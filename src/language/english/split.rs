@@ -1,7 +1,7 @@
 use super::closed_class::{self, Closed};
 use crate::language::Boundary;
 use crate::language::brackets::{Brackets, is_closing};
-use crate::text::{Span, find_bytes};
+use crate::text::{Bytes, Span, for_each_match};
 
 /// Bounds every look around a stop, so that text with no spaces costs linear time.
 const LONGEST_WORD: usize = 40;
@@ -10,8 +10,10 @@ fn is_stop(character: char) -> bool {
     matches!(character, '.' | '!' | '?' | '…')
 }
 
-fn may_be_punctuation(byte: u8, _next: u8) -> bool {
-    (byte == b'.') | (byte == b'?') | (byte == b'!') | (byte == b'"') | (byte | 1 == b')') | (byte == 0xE2)
+/// Curly quotes and the ellipsis start with E2.
+#[inline(always)]
+fn may_be_punctuation(bytes: Bytes) -> u32 {
+    bytes.any(0, [b'.', b'?', b'!', b'"', b'(', b')', 0xE2])
 }
 
 /// Abbreviations that need a word after them.
@@ -50,7 +52,8 @@ fn leads_on(word: &str) -> bool {
 
 /// Abbreviations and initials, which may or may not end a sentence as well.
 fn is_abbreviation(word: &str) -> bool {
-    let dotted = word.len() <= 7 && word.split('.').all(|part| part.len() == 1 || part == "Ph");
+    let dotted = word.len() <= 7
+        && word.as_bytes().split(|&byte| byte == b'.').all(|part| part.len() == 1 || part == b"Ph");
     dotted && word.starts_with(char::is_alphabetic)
         || matches!(
             word,
@@ -124,6 +127,11 @@ fn skip_citations(mut text: &str) -> &str {
 }
 
 fn ends_sentence(before: &str, stop: &str, after: &str) -> bool {
+    let is_long_word =
+        before.as_bytes().last_chunk::<7>().is_some_and(|letters| letters.iter().all(u8::is_ascii_lowercase));
+    if is_long_word && matches!(after.as_bytes(), [b' ', b'A'..=b'Z', ..]) {
+        return true;
+    }
     let next = after.trim_start();
     let word = word_before(before);
     let lower_case_next = next.starts_with(char::is_lowercase);
@@ -150,7 +158,7 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
     let mut brackets = Brackets::default();
     let mut ends: Vec<usize> = Vec::new();
     let mut seen = 0;
-    for offset in find_bytes(paragraph, may_be_punctuation) {
+    for_each_match(paragraph, may_be_punctuation, |offset| {
         let (before, rest) = paragraph.split_at(offset);
         match rest.chars().next() {
             Some('"') if before.is_empty() || before.ends_with([' ', '(', '—']) => {
@@ -168,7 +176,7 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
             Some(other) => brackets.see(other, offset),
             None => {}
         }
-    }
+    });
     let mut start = 0;
     for (index, end) in ends.iter().copied().chain([paragraph.len()]).enumerate() {
         let span = Span::new(start, end).trimmed(paragraph);

@@ -1,15 +1,16 @@
 use crate::language::Boundary;
 use crate::language::brackets::{Brackets, is_closing};
-use crate::text::{Span, find_bytes};
+use crate::text::{Bytes, Span, for_each_match};
 
 fn is_stop(character: char) -> bool {
     matches!(character, '。' | '｡' | '．' | '！' | '？' | '.' | '!' | '?' | '‼' | '⁉')
 }
 
-/// Stops and brackets are ASCII, or start with E2 80, E2 81, E3 80 or EF.
-fn may_be_punctuation(byte: u8, next: u8) -> bool {
-    let general = ((byte | 1 == 0xE3) & (next == 0x80)) | ((byte == 0xE2) & (next == 0x81));
-    general | (byte == 0xEF) | (byte | 1 == b')') | (byte == b'.') | (byte == b'!') | (byte == b'?')
+/// Stops and brackets are ASCII, or start with E2, E3 80 or EF. E3 80 81 is only a comma.
+#[inline(always)]
+fn may_be_punctuation(bytes: Bytes) -> u32 {
+    let japanese = bytes.any(0, [0xE3]) & bytes.any(1, [0x80]) & !bytes.any(2, [0x81]);
+    japanese | bytes.any(0, [0xE2, 0xEF, b'(', b')', b'.', b'!', b'?'])
 }
 
 fn is_latin_or_digit(character: char) -> bool {
@@ -51,7 +52,7 @@ fn ends_sentence(stop: char, before: &str, after: &str) -> bool {
 pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
     let mut brackets = Brackets::default();
     let mut stops: Vec<usize> = Vec::new();
-    for offset in find_bytes(paragraph, may_be_punctuation) {
+    for_each_match(paragraph, may_be_punctuation, |offset| {
         let mut rest = paragraph[offset..].chars();
         match rest.next() {
             Some(stop) if is_stop(stop) => {
@@ -62,7 +63,7 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
             Some(other) => brackets.see(other, offset),
             None => {}
         }
-    }
+    });
     let mut push = |span: Span, stopped: bool| {
         let span = span.trimmed(paragraph);
         let text = span.of(paragraph);
