@@ -30,7 +30,10 @@ def header(*names: str) -> None:
 
 
 def row(name: str, values: Iterable[float]) -> None:
-    print(f"| {name} | {' | '.join(f'{v:,.0f}' if v >= 20 else f'{v:.2g}' if v < 1 else f'{v:.1f}' for v in values)} |", flush=True)
+    print(
+        f"| {name} | {' | '.join(f'{v:,.0f}' if v >= 20 else f'{v:.2g}' if v < 1 else f'{v:.1f}' for v in values)} |",
+        flush=True,
+    )
 
 
 class Bench:
@@ -45,7 +48,9 @@ class Bench:
         header("Server and text", "Key p50, ms", "Key p95, ms", "Start to diagnostics, ms", "Peak memory, MB")
         cases = [("harper-ls", "English", size, "\n\n") for size in (10 * KB, 100 * KB)]
         sizes = [(10 * KB, "\n\n"), (100 * KB, "\n\n"), (MB, "\n\n"), (MB, " ")]
-        cases += [("tsunagari", language, size, separator) for language in self.prose for size, separator in sizes]
+        cases += [
+            ("tsunagari", language, size, separator) for language in self.prose for size, separator in sizes
+        ]
         for server, language, size, separator in cases:
             peer, text = server == "harper-ls", text_of_size(self.prose[language], size, separator)
             with Editor([server, "--stdio"] if peer else SERVE, self.folder) as editor:
@@ -60,7 +65,9 @@ class Bench:
         times = []
         for _ in range(runs):
             start = time.perf_counter()
-            done = subprocess.run([*command, str(essay)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+            done = subprocess.run(
+                [*command, str(essay)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+            )
             assert done.returncode in (0, 1), done.stderr
             times.append((time.perf_counter() - start) * 1e3)
         return min(times)
@@ -90,7 +97,17 @@ class Bench:
             row(stage, [float(milliseconds)])
 
     def requests(self) -> None:
-        header("Slowest answer at 100 KB, ms", "Key", "Lenses", "Hints", "Hover", "Highlight", "Actions", "Dismissal", "Flow map")
+        header(
+            "Slowest answer at 100 KB, ms",
+            "Key",
+            "Lenses",
+            "Hints",
+            "Hover",
+            "Highlight",
+            "Actions",
+            "Dismissal",
+            "Flow map",
+        )
         for extension in ["md", "txt", "mdx", "tex", "typ", "re"]:
             with Editor(SERVE, self.folder) as editor:
                 found = editor.diagnostics(uri := editor.open(f"essay.{extension}", self.japanese(100 * KB)))
@@ -102,7 +119,11 @@ class Bench:
         whole = {"start": {"line": 0, "character": 0}, "end": {"line": MB, "character": 0}}
         waits = []
         for method in ["codeLens", "inlayHint", "hover", "documentHighlight", "codeAction"]:
-            params = {"position": place["start"], "range": whole if method == "inlayHint" else place, "context": {"diagnostics": []}}
+            params = {
+                "position": place["start"],
+                "range": whole if method == "inlayHint" else place,
+                "context": {"diagnostics": []},
+            }
             result = editor.request(f"textDocument/{method}", {"textDocument": {"uri": uri}} | params)
             waits.append(editor.waited_ms)
         dismissal = next(action["command"] for action in result if "command" in action)

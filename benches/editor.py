@@ -6,7 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 Json = dict[str, Any]
 
@@ -19,7 +19,9 @@ def position(text: str, offset: int) -> Json:
 class Editor:
     def __init__(self, command: list[str], folder: Path) -> None:
         self.started = time.perf_counter()
-        self.process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         assert self.process.stdin and self.process.stdout
         self.input, self.output = self.process.stdin, self.process.stdout
         self.folder = folder
@@ -29,7 +31,7 @@ class Editor:
         self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": {}})
         self.send({"method": "initialized", "params": {}})
 
-    def __enter__(self) -> "Editor":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -50,7 +52,7 @@ class Editor:
             self.arrived = time.perf_counter()
             message: Json = json.loads(body)
             if {"id", "method"} <= message.keys():
-                settings = [{"harper-ls": {}}] if message["method"] == "workspace/configuration" else None
+                settings: list[Json] | None = [{"harper-ls": {}}] if message["method"] == "workspace/configuration" else None
                 self.send({"id": message["id"], "result": settings})
             elif wanted(message):
                 return message
@@ -90,19 +92,30 @@ class Editor:
         for key in range(keys):
             text = self.texts[uri]
             cursor = rng.randrange(len(text) - 20) if key % 10 == 0 else cursor + 1
-            typed = text[cursor] if not text[cursor].isalpha() else rng.choice("etaoin" if text[cursor].isascii() else "のにはをが日本")
+            typed = (
+                text[cursor]
+                if not text[cursor].isalpha()
+                else rng.choice("etaoin" if text[cursor].isascii() else "のにはをが日本")
+            )
             self.texts[uri] = text[:cursor] + typed + text[cursor + 1 :]
             replaced = {"start": position(text, cursor), "end": position(text, cursor + 1)}
             change = {"text": self.texts[uri]} if whole_text else {"range": replaced, "text": typed}
             self.version += 1
             document = {"uri": uri, "version": self.version}
-            self.send({"method": "textDocument/didChange", "params": {"textDocument": document, "contentChanges": [change]}})
+            self.send(
+                {
+                    "method": "textDocument/didChange",
+                    "params": {"textDocument": document, "contentChanges": [change]},
+                }
+            )
             self.diagnostics(uri)
             waits.append(self.waited_ms)
         return sorted(waits)
 
     def megabytes(self, field: str) -> float:
-        status = dict(line.split(":") for line in Path(f"/proc/{self.process.pid}/status").read_text().splitlines())
+        status = dict(
+            line.split(":") for line in Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
+        )
         return int(status[field].split()[0]) / 1024
 
     def cpu_ms(self) -> float:

@@ -21,7 +21,9 @@ PASSAGES = 300
 
 
 def rows(command: str, text: str) -> list[dict[str, str]]:
-    done = subprocess.run([BINARY, command, "--format", "json"], input=text, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [BINARY, command, "--format", "json"], input=text, capture_output=True, text=True, check=False
+    )
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
@@ -29,7 +31,11 @@ def tile(sentences: list[str], starts: list[int], width: int, blocks: int) -> se
     """TextTiling can break only between paragraphs, so each sentence is given as one."""
     tiler = TextTilingTokenizer(w=width, k=blocks, stopwords=top_n_list("en", 150))
     tiles = tiler.tokenize("\n\n".join(sentences))
-    return {starts[count] for count in accumulate(len(tile.strip().split("\n\n")) for tile in tiles[:-1]) if count < len(starts)}
+    return {
+        starts[count]
+        for count in accumulate(len(tile.strip().split("\n\n")) for tile in tiles[:-1])
+        if count < len(starts)
+    }
 
 
 def main(corpus: str) -> None:
@@ -41,13 +47,17 @@ def main(corpus: str) -> None:
         sentences = rows("scores", wall)
         texts, starts = [row["text"] for row in sentences], [int(row["start"]) for row in sentences]
         for name, found in {
-            "Tsunagari": {int(row["start"]) for row in rows("check", wall) if row["rule"] == "paragraph-break"},
+            "Tsunagari": {
+                int(row["start"]) for row in rows("check", wall) if row["rule"] == "paragraph-break"
+            },
             "TextTiling, its defaults (w = 20, k = 10)": tile(texts, starts, 20, 10),
             "TextTiling, finer (w = 10, k = 6)": tile(texts, starts, 10, 6),
         }.items():
             counts = [len(found & wanted), len(found), len(wanted)]
             totals[name] = [a + b for a, b in zip(totals.get(name, [0, 0, 0]), counts, strict=True)]
-    print(f"| Method, on {min(len(suitable), PASSAGES)} passages | Precision | Recall | F |\n|---|---|---|---|")
+    print(
+        f"| Method, on {min(len(suitable), PASSAGES)} passages | Precision | Recall | F |\n|---|---|---|---|"
+    )
     for name, (hits, proposed, real) in totals.items():
         print(f"| {name} | {hits / proposed:.3f} | {hits / real:.3f} | {2 * hits / (proposed + real):.3f} |")
 

@@ -47,7 +47,8 @@ def fold(word: str) -> str:
 
 
 def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    lengths: Floats = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return (vectors / lengths).astype(np.float32)
 
 
 def reduce(vectors: Floats) -> Floats:

@@ -66,8 +66,7 @@ fn detect(
                     known.binary_search_by_key(&reuse.origin(sentence)?, |report| report.sentence).ok()?;
                 Some(Arc::clone(&known[place].finding))
             }
-            // Dialogue is not the writer's argument, and a sentence with no stop is still being typed.
-            None if essay.marks(sentence).quoted || !essay.marks(sentence).finished => None,
+            None if !essay.marks(sentence).is_plain() => None,
             None => (detector.detect)(essay, sentence, settings).map(Arc::new),
         };
         sentences.iter().filter_map(|&sentence| Some(Report { sentence, finding: find(sentence)? })).collect()

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 
 use super::inputs::{Input, Options};
 use super::{FAILURE, WARNINGS, ci, readable};
-use crate::analysis::{self, Report};
+use crate::analysis::Report;
 use crate::config::Rule;
 use crate::prose::Format;
 use crate::rules::paragraph_break;
-use crate::text::{self, printable};
+use crate::text;
 use crate::{files, fixes};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -96,6 +96,7 @@ impl Arguments {
             return Ok(Checked {
                 document: readable::diff(input, &fixed).into(),
                 warnings,
+                advice: count,
                 ..Checked::default()
             });
         }
@@ -113,9 +114,14 @@ impl Arguments {
     }
 
     fn list(&self, input: &Input) -> Checked {
-        let (reports, essay) = (input.analysis.reports(), &input.analysis.essay);
+        let reports = input.analysis.reports();
         let advice = reports.iter().filter(|report| report.finding.rule.is_advice()).count();
-        let mut checked = Checked { warnings: reports.len() - advice, advice, ..Checked::default() };
+        let mut checked = Checked {
+            warnings: reports.len() - advice,
+            advice,
+            notes: input.omissions(),
+            ..Checked::default()
+        };
         let lines = |line: fn(&Input, &Report) -> String| {
             reports.par_iter().map(|report| line(input, report)).collect()
         };
@@ -126,20 +132,6 @@ impl Arguments {
             Output::Sarif => {
                 checked.sarif = reports.iter().map(|report| ci::sarif_result(input, report)).collect()
             }
-        }
-        for span in &essay.prose.overlong {
-            checked.notes.push(format!(
-                "{}:{}: {}",
-                input.name(),
-                input.line_and_column(span.start).0,
-                analysis::overlong_sentence().get(input.locale)
-            ));
-        }
-        if essay.is_empty() {
-            checked.notes.push(format!(
-                "{}: nothing to check: it has no sentences of Japanese or English prose",
-                input.name()
-            ));
         }
         checked
     }
@@ -158,10 +150,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let failed = arguments.options.for_each(&arguments.paths, check, |(checked, has_prose)| {
         anstream::stdout().write_all(checked.printed.as_bytes())?;
         std::io::stdout().write_all(&checked.document)?;
-        checked
-            .notes
-            .iter()
-            .try_for_each(|note| writeln!(std::io::stderr(), "tsunagari: {}", printable(note)))?;
+        checked.notes.iter().for_each(|note| super::note(note));
         total.sarif.extend(checked.sarif);
         (total.warnings, total.advice) = (total.warnings + checked.warnings, total.advice + checked.advice);
         documents += usize::from(has_prose);

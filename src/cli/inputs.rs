@@ -9,13 +9,13 @@ use rayon::prelude::*;
 use ropey::Rope;
 use serde_json::json;
 
-use crate::analysis::Analysis;
+use crate::analysis::{self, Analysis};
 use crate::config::{LanguageChoice, Sensitivity};
 use crate::files::{self, Decoded, LARGEST_DOCUMENT_BYTES};
 use crate::language::Language;
 use crate::project::{Layers, Project};
 use crate::prose::Format;
-use crate::text::{BOM, PositionEncoding};
+use crate::text::{BOM, PositionEncoding, Span};
 
 const STANDARD_INPUT: &str = "-";
 /// Files analysed side by side before their output is written.
@@ -61,6 +61,22 @@ pub struct Input {
 impl Input {
     pub fn name(&self) -> std::borrow::Cow<'_, str> {
         self.path.to_string_lossy()
+    }
+
+    /// What was not checked, which must not pass for clean.
+    pub fn omissions(&self) -> Vec<String> {
+        let (essay, name) = (&self.analysis.essay, self.name());
+        let overlong = |span: &Span| {
+            format!(
+                "{name}:{}: {}",
+                self.line_and_column(span.start).0,
+                analysis::overlong_sentence().get(self.locale)
+            )
+        };
+        let nothing = essay
+            .is_empty()
+            .then(|| format!("{name}: nothing to check: it has no sentences of Japanese or English prose"));
+        essay.prose.overlong.iter().map(overlong).chain(nothing).collect()
     }
 
     pub fn is_standard_input(&self) -> bool {

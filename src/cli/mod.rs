@@ -53,8 +53,12 @@ enum Command {
     Schema,
 }
 
+fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "tsunagari: {}", printable(message));
+}
+
 fn complain(error: &anyhow::Error) {
-    let _ = writeln!(io::stderr(), "tsunagari: {}", printable(&format!("{error:#}")));
+    note(&format!("{error:#}"));
 }
 
 fn print(text: impl AsRef<[u8]>) -> Result<ExitCode> {

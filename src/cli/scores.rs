@@ -66,6 +66,7 @@ fn text_line(input: &Input, index: usize) -> String {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let table = |input: &Input| -> Result<String> {
+        input.omissions().iter().for_each(|omission| super::note(omission));
         let sentences = 0..input.analysis.essay.len();
         Ok(match arguments.format {
             Output::Json => sentences.map(|index| json_line(input, index)).collect(),

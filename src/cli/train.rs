@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 
 use crate::config::LanguageChoice;
 use crate::files;
-use crate::model::{self, Models};
+use crate::model::Models;
 use crate::training::corpus::{Corpus, Source};
 use crate::training::network::{self, Inputs, Recipe};
 use crate::training::paper;
@@ -62,11 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             let extra = (!arguments.extra.is_empty())
                 .then(|| Corpus::read(&arguments.extra, Some(corpus.language)))
                 .transpose()?;
-            let start = match (!arguments.from_scratch).then(|| &Models::Default.get(corpus.language).method)
-            {
-                Some(model::Method::Network(network)) => Some(network),
-                _ => None,
-            };
+            let start = (!arguments.from_scratch).then(|| Models::Default.get(corpus.language));
             let sentences: usize = corpus
                 .sources
                 .iter()

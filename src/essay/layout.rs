@@ -13,6 +13,7 @@ pub struct Layout {
     blank_line: bool,
     indent: String,
     sentence_per_line: bool,
+    two_spaces: bool,
     japanese_comma: &'static str,
 }
 
@@ -40,11 +41,11 @@ impl Layout {
             Some([b'\r', ..]) => "\r",
             _ => "\n",
         };
-        let line_ends = |between_paragraphs: bool| {
+        let gaps = |between_paragraphs: bool| {
             let joints = sample.clone().filter(move |&index| {
                 !essay.marks(index).opens_section && essay.marks(index).opens_paragraph == between_paragraphs
             });
-            joints.map(|index| count_line_ends(essay.gap(index).of(source)))
+            joints.map(|index| essay.gap(index).of(source))
         };
         let openers = sample.clone().filter(|&index| {
             essay.marks(index).opens_paragraph && !opens_with_quotation(essay.prose.text(index))
@@ -54,7 +55,7 @@ impl Layout {
         let indent =
             indents.into_iter().find(|indent| indented && !indent.is_empty()).unwrap_or("").to_owned();
         let plain = essay.syntax.format == Format::Plain;
-        let blank_line = mostly(line_ends(true).map(|count| count > 1))
+        let blank_line = mostly(gaps(true).map(|gap| count_line_ends(gap) > 1))
             .unwrap_or(!(plain && indent.starts_with(WIDE_SPACE)));
         let count = |mark: char| {
             sample.clone().map(|index| essay.prose.text(index).matches(mark).count()).sum::<usize>()
@@ -63,7 +64,9 @@ impl Layout {
             line_end,
             blank_line: blank_line || !plain && !indent.starts_with(WIDE_SPACE),
             indent,
-            sentence_per_line: mostly(line_ends(false).map(|count| count > 0)) == Some(true),
+            sentence_per_line: mostly(gaps(false).map(|gap| gap.contains(is_line_end))) == Some(true),
+            two_spaces: mostly(gaps(false).filter(|gap| gap.starts_with(' ')).map(|gap| gap == "  "))
+                == Some(true),
             japanese_comma: if count('，') + count('．') > count('、') + count('。') / 4 {
                 "，"
             } else {
@@ -83,7 +86,11 @@ impl Layout {
     }
 
     pub fn sentence_separator(&self, language: Language) -> &'static str {
-        if self.sentence_per_line { self.line_end } else { language.pick("", " ") }
+        if self.sentence_per_line {
+            self.line_end
+        } else {
+            language.pick("", if self.two_spaces { "  " } else { " " })
+        }
     }
 
     pub fn comma(&self, language: Language) -> &'static str {

@@ -160,6 +160,12 @@ impl Essay {
         self.prose.sentences[index].marks
     }
 
+    /// Whether a sentence is a paragraph by itself.
+    pub fn stands_alone(&self, index: usize) -> bool {
+        self.marks(index).opens_paragraph
+            && (index + 1 == self.len() || self.marks(index + 1).opens_paragraph)
+    }
+
     pub fn language(&self, index: usize) -> Language {
         self.prose.sentences[index].language
     }

@@ -7,8 +7,11 @@ use crate::language::{Lexicon, Word};
 
 /// A stretch of this many sentences without a member is a gap.
 pub const SHORTEST_GAP: usize = 3;
-/// After this many, the chain has ended. It also bounds the stack.
+/// After this many, the chain has ended.
 const LONGEST_GAP: usize = 12;
+
+/// In one sentence. With `LONGEST_GAP`, this bounds the stack.
+const MOST_NOUNS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member {
@@ -65,7 +68,8 @@ pub fn build(mentions: impl Iterator<Item = (Member, Senses)>) -> Vec<Chain> {
 pub fn of_nouns<'a>(readings: impl Iterator<Item = &'a Reading>) -> Vec<Chain> {
     build(readings.enumerate().flat_map(|(sentence, reading)| {
         let lexicon = Lexicon::of(reading.language);
-        let nouns = reading.parsed.words.iter().enumerate().filter(|(_, word)| word.class.is_noun());
+        let nouns =
+            reading.parsed.words.iter().enumerate().filter(|(_, word)| word.class.is_noun()).take(MOST_NOUNS);
         nouns.map(move |(index, word)| {
             (Member { sentence, word: index, modifier: word.modifier }, senses(lexicon, word))
         })

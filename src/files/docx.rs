@@ -79,7 +79,9 @@ pub fn paragraphs(bytes: &[u8]) -> Result<String> {
                 "tab" | "br" | "cr" => line.push(' '),
                 "noBreakHyphen" => line.push('-'),
                 "tbl" => tables += 1,
-                "numPr" => prefix = prefix.or(Some(DOCX_BLOCK)),
+                "numId" if attribute(&element, "val").as_deref() != Some("0") => {
+                    prefix = prefix.or(Some(DOCX_BLOCK))
+                }
                 "pStyle" => {
                     prefix =
                         attribute(&element, "val").and_then(|id| style_prefix(styles.get(&id).unwrap_or(&id)))

@@ -20,7 +20,7 @@ pub fn can_open_paragraph(essay: &Essay, index: usize) -> bool {
 }
 
 pub fn can_join(essay: &Essay, index: usize) -> bool {
-    let is_plain = |index: usize| essay.marks(index).finished && !essay.marks(index).quoted;
+    let is_plain = |index: usize| essay.marks(index).is_plain();
     essay.marks(index).opens_paragraph
         && is_free_joint(essay, index)
         && is_plain(index)
@@ -50,7 +50,7 @@ pub fn remove(essay: &Essay, index: usize) -> Option<Edit> {
     let removed =
         if free_after && (opens || !is_free_joint(essay, index) && !essay.marks(index + 1).opens_paragraph) {
             Span::new(span.start, essay.span(index + 1).start)
-        } else if is_free_joint(essay, index) && (!opens || essay.prose.paragraph(index).len() == 1) {
+        } else if is_free_joint(essay, index) && (!opens || essay.stands_alone(index)) {
             Span::new(essay.gap(index).start, span.end)
         } else {
             span

@@ -38,8 +38,7 @@ pub fn join(essay: &Essay, index: usize) -> Option<Fix> {
 }
 
 fn remove(essay: &Essay, index: usize) -> Option<Fix> {
-    let change =
-        Change { removed: 1, ..Change::paragraphs(-isize::from(essay.prose.paragraph(index).len() == 1)) };
+    let change = Change { removed: 1, ..Change::paragraphs(-isize::from(essay.stands_alone(index))) };
     proven(
         essay,
         Message::new("この文を削除する", "Remove this sentence"),

@@ -94,10 +94,11 @@ fn is_swap(essay: &Essay, index: usize, place: Place) -> bool {
 /// Up to three moves, and a swap with a neighbour, each of which the model scores above the present text.
 pub fn moves(essay: &Essay, index: usize) -> Vec<Move> {
     let Some(present) = essay.scores[index].map(|scores| -logit(scores.alarm())) else { return Vec::new() };
-    let own_paragraph = essay.prose.paragraph(index);
     let others = essay.prose.nearby(index, SEARCH_REACH).filter(|&other| other != index);
-    let after =
-        others.clone().filter(|&other| other + 1 != index || own_paragraph.start == index).map(Place::After);
+    let after = others
+        .clone()
+        .filter(|&other| other + 1 != index || essay.marks(index).opens_paragraph)
+        .map(Place::After);
     let before = others
         .filter(|&other| essay.marks(other).opens_paragraph && !essay.marks(other).opens_section)
         .map(Place::Before);
@@ -114,7 +115,7 @@ pub fn moves(essay: &Essay, index: usize) -> Vec<Move> {
     let shortlist = glanced
         .filter(|&(rank, (place, ..))| rank < SHORTLIST || is_swap(essay, index, place))
         .map(|(_, (place, ..))| place);
-    let change = Change::paragraphs(-isize::from(own_paragraph.len() == 1));
+    let change = Change::paragraphs(-isize::from(essay.stands_alone(index)));
     let mut found: Vec<Move> = Vec::new();
     for (place, fit, _) in rank(shortlist.collect(), STUDY) {
         let wanted = fit > present.max(LEAST_FIT)

@@ -39,9 +39,13 @@ impl Change {
 
 fn surroundings(essay: &Essay, edited: Span) -> Span {
     let touched = essay.prose.touching(edited);
-    let is_free = |index: &usize| !essay.marks(*index).enclosed;
-    let first = (1..touched.start.saturating_sub(MARGIN)).rfind(is_free);
-    let end = (touched.end + MARGIN..essay.len()).find(is_free);
+    // Cutting inside markup would misread it, so prefer a free joint if there is one near.
+    let best = |mut candidates: Vec<usize>| {
+        candidates.sort_by_key(|&index| essay.marks(index).enclosed);
+        candidates.first().copied()
+    };
+    let first = best((1..touched.start.saturating_sub(MARGIN)).rev().take(MARGIN).collect());
+    let end = best((touched.end + MARGIN..essay.len()).take(MARGIN).collect());
     let indent =
         |index: usize| essay.source[..essay.span(index).start].trim_end_matches(text::WIDE_SPACE).len();
     Span::new(first.map_or(0, indent), end.map_or(essay.source.len(), |index| essay.span(index - 1).end))

@@ -4,6 +4,7 @@ mod builder;
 mod docx;
 mod latex;
 mod markdown;
+mod pieces;
 mod plain;
 mod review;
 mod typst;
@@ -16,7 +17,8 @@ use std::path::Path;
 use crate::config::Newline;
 use crate::language::Language;
 use crate::text::Span;
-use builder::{Builder, Piece};
+use builder::Builder;
+use pieces::Piece;
 
 /// A longer sentence is left out, and reported in `Prose::overlong`.
 pub const LONGEST_SENTENCE_BYTES: usize = 10_000;
@@ -89,6 +91,13 @@ pub struct Marks {
     pub enclosed: bool,
 }
 
+impl Marks {
+    /// Dialogue is not the writer's argument, and a sentence with no stop is still being typed.
+    pub fn is_plain(self) -> bool {
+        self.finished && !self.quoted
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Prose {
     pub sentences: Vec<Sentence>,
@@ -132,7 +141,7 @@ impl Prose {
 
     /// Where a part of `text(index)` stands in the source.
     pub fn locate(&self, index: usize, part: Span) -> Span {
-        builder::locate(&self.pieces, part.shifted(self.sentences[index].text.start))
+        pieces::locate(&self.pieces, part.shifted(self.sentences[index].text.start))
     }
 
     /// The sentences that a span of the source touches.

@@ -48,8 +48,13 @@ impl<'a> Line<'a> {
 
     fn has_inner_stop(&self) -> bool {
         let head = &self.body[..self.body.floor_char_boundary(self.body.len().saturating_sub(7))];
-        let before_capital = |(at, _): (usize, &str)| head[at + 2..].starts_with(char::is_uppercase);
-        head.contains('。') || head.contains('．') || head.match_indices(". ").any(before_capital)
+        let between_sentences = |(at, _): (usize, &str)| {
+            let after_word = head.as_bytes()[..at]
+                .last_chunk::<3>()
+                .is_some_and(|end| end.iter().all(u8::is_ascii_lowercase));
+            after_word && head[at + 2..].trim_start().starts_with(char::is_alphabetic)
+        };
+        head.contains('。') || head.contains('．') || head.match_indices(". ").any(between_sentences)
     }
 
     /// Unlike a heading, a Japanese sentence with no stop still ends in a predicate.

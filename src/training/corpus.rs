@@ -60,6 +60,11 @@ impl Passage {
     pub fn is_empty(&self) -> bool {
         self.readings.is_empty()
     }
+
+    /// Whether a sentence is of the kind that gets warnings.
+    pub fn is_plain(&self, index: usize) -> bool {
+        self.marks[index].is_plain()
+    }
 }
 
 /// One corpus file, or all the ordinary documents under one path.

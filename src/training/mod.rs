@@ -8,6 +8,7 @@ pub mod network;
 pub mod paper;
 mod planting;
 pub mod table;
+mod window;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;

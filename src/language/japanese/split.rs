@@ -44,7 +44,8 @@ fn ends_sentence(stop: char, before: &str, after: &str) -> bool {
                     && !next.is_ascii_lowercase()
         }
         '!' | '?' if previous.is_ascii_alphanumeric() => after.is_empty(),
-        _ => !goes_on(after.trim_start_matches(is_stop)),
+        // Of a run such as ！？, the last mark decides.
+        _ => !matches!(next, '！' | '？' | '!' | '?') && !goes_on(after),
     }
 }
 
@@ -55,10 +56,8 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
     for_each_match(paragraph, may_be_punctuation, |offset| {
         let mut rest = paragraph[offset..].chars();
         match rest.next() {
-            Some(stop) if is_stop(stop) => {
-                if ends_sentence(stop, &paragraph[..offset], rest.as_str()) {
-                    stops.push(offset);
-                }
+            Some(stop) if is_stop(stop) && ends_sentence(stop, &paragraph[..offset], rest.as_str()) => {
+                stops.push(offset)
             }
             Some(other) => brackets.see(other, offset),
             None => {}

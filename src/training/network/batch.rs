@@ -11,7 +11,8 @@ use crate::model::graph::{Graph, Matrix, from_rows, row, row_mut};
 use crate::model::logistic;
 use crate::model::network::{look_up, pool, softmax};
 use crate::training::Random;
-use crate::training::planting::{Label, Line, Pool, Window};
+use crate::training::planting::Pool;
+use crate::training::window::{Label, Line, Window};
 
 const SENTENCES: usize = 320;
 const SENTENCES_PER_FAULT: f64 = 7.0;

@@ -8,8 +8,9 @@ use crate::model::network::{Network, Scaling};
 use crate::model::{Method, Model, Scores, Thresholds, logit};
 use crate::training::linear;
 use crate::training::metrics::Outcomes;
-use crate::training::planting::{Label, Pool};
+use crate::training::planting::Pool;
 use crate::training::random;
+use crate::training::window::Label;
 
 const WINDOWS: u64 = 4000;
 /// The probabilities are right for a draft with about this many sentences to a fault.

@@ -8,8 +8,9 @@ use crate::language::Relation;
 use crate::model::{Model, Scores};
 use crate::training::corpus::Corpus;
 use crate::training::metrics::{Outcomes, mean};
-use crate::training::planting::{Fault, Label, Pool, Window};
+use crate::training::planting::{Fault, Pool};
 use crate::training::table::Table;
+use crate::training::window::{Label, Window};
 use crate::training::{Random, random};
 
 const WINDOWS: u64 = 3000;

@@ -16,9 +16,8 @@ use super::corpus::Corpus;
 use super::planting::Pool;
 use super::{HELD_OUT_EVERY, progress, random};
 use crate::features::{context, similarity::PAIR_WIDTH};
-use crate::model::Model;
 use crate::model::architecture::{HEADS, Layer};
-use crate::model::network::Network;
+use crate::model::{Method, Model, Thresholds};
 use optimizer::Optimizer;
 use parameters::Parameters;
 
@@ -64,7 +63,8 @@ pub struct Recipe<'a> {
     pub corpus: &'a Corpus,
     /// Bulk text, used in all but the last steps.
     pub extra: Option<&'a Corpus>,
-    pub start: Option<&'a Network>,
+    /// A network to adapt.
+    pub start: Option<&'a Model>,
     pub steps: usize,
     pub without: &'a [Inputs],
     pub seed: u64,
@@ -83,8 +83,10 @@ pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
 
     let passages =
         everything.iter().flat_map(|corpus| corpus.passages()).filter(|passage| !is_held_out(passage));
-    let mut parameters =
-        recipe.start.map_or_else(|| Parameters::random(passages, &mut random(seed, 0)), Parameters::of);
+    let mut parameters = match recipe.start.map(|model| &model.method) {
+        Some(Method::Network(network)) => Parameters::of(network),
+        _ => Parameters::random(passages, &mut random(seed, 0)),
+    };
     let mut optimizer = Optimizer::new(&parameters);
     let peak = if recipe.start.is_some() { ADAPTATION_RATE } else { 1.0 };
     let bar = progress(&format!("Training for {steps} steps"), steps);
@@ -107,7 +109,13 @@ pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
         }
     }
     drop(bar);
-    let model = calibration::calibrate(parameters.to_network(), corpus.language, &unseen, seed)?;
+    let mut model = calibration::calibrate(parameters.to_network(), corpus.language, &unseen, seed)?;
+    // A few held-out documents can miss the sentences that cause false alarms, and set the bar too low.
+    if let Some(Thresholds { low, normal, high }) = recipe.start.map(|start| start.thresholds) {
+        let own = model.thresholds;
+        model.thresholds =
+            Thresholds { low: own.low.max(low), normal: own.normal.max(normal), high: own.high.max(high) };
+    }
     eprintln!(
         "On the documents held out from training:\n{}",
         evaluation::planted_faults(&model, &unseen, seed)

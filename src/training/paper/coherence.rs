@@ -9,7 +9,8 @@ use crate::training::Random;
 use crate::training::corpus::{Corpus, Passage};
 use crate::training::linear::Learner;
 use crate::training::metrics::{Outcomes, mean};
-use crate::training::planting::{Label, Pool, Window};
+use crate::training::planting::Pool;
+use crate::training::window::{Label, Window};
 
 /// Two faults in twelve joints, so flagging everything scores F = 0.286.
 const TEXT_SENTENCES: usize = 13;

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::coherence::{self, Measures, Setup};
 use super::segmentation::{self, Design, HAND_WEIGHTS, Removal, THRESHOLDS, Target, Text};
+use super::validation;
 use crate::features::segment::FeatureSet;
 use crate::features::surface::{GROUPS, PARAMETERS};
 use crate::model::paper::{Linear, Segmenter};
@@ -88,7 +89,7 @@ pub fn segmentation(corpus: &Corpus, most_texts: usize, seed: u64) -> Result<Vec
     let header = ["Method", "Training recall", "Training precision", "Recall", "Precision"];
     let table = |title: &str, rows: Vec<(String, Design)>| -> Result<Table> {
         let measure = |(name, design): (String, Design)| {
-            Ok((name, segmentation::cross_validate(&texts, |training| segmentation::fit(training, design))?))
+            Ok((name, validation::cross_validate(&texts, |training| segmentation::fit(training, design))?))
         };
         let mut table = Table::new(title, header);
         rows.into_par_iter()
@@ -103,7 +104,7 @@ pub fn segmentation(corpus: &Corpus, most_texts: usize, seed: u64) -> Result<Vec
     for (name, weights) in [("chains alone", chains), ("weights by hand", HAND_WEIGHTS.to_vec())] {
         fixed.row(
             name,
-            segmentation::top_third(
+            validation::top_third(
                 &Segmenter { global: Linear { weights, intercept: 0.0 }, ..Segmenter::default() },
                 &texts,
             ),
@@ -123,13 +124,13 @@ pub fn segmentation(corpus: &Corpus, most_texts: usize, seed: u64) -> Result<Vec
         [("clusters", false, true), ("removal", true, false), ("removal and clusters", true, true)]
     {
         let fit = |training: &[&Text]| {
-            let design = if removes { segmentation::choose_removal(training, s2)? } else { s2 };
+            let design = if removes { validation::choose_removal(training, s2)? } else { s2 };
             segmentation::fit(
                 training,
-                if clusters { segmentation::choose_threshold(training, design)? } else { design },
+                if clusters { validation::choose_threshold(training, design)? } else { design },
             )
         };
-        open.row(name, segmentation::cross_validate(&texts, fit)?);
+        open.row(name, validation::cross_validate(&texts, fit)?);
     }
     Ok(vec![
         fixed,

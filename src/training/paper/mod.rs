@@ -3,6 +3,7 @@
 mod coherence;
 pub mod experiments;
 mod segmentation;
+mod validation;
 
 pub use coherence::Setup;
 
@@ -10,7 +11,8 @@ use anyhow::{Context, Result};
 
 use super::corpus::{Corpus, Passage};
 use super::network::calibration;
-use super::planting::{Label, Pool};
+use super::planting::Pool;
+use super::window::Label;
 use super::{HELD_OUT_EVERY, linear, random};
 use crate::model::paper::Paper;
 use crate::model::{Method, Model, Thresholds};
@@ -40,7 +42,7 @@ pub fn train(corpus: &Corpus, setup: Setup, seed: u64) -> Result<Model> {
     eprintln!("Fitting the segmenter on {} texts", texts.len());
     let texts: Vec<&segmentation::Text> = texts.iter().collect();
     let segmenter =
-        segmentation::fit(&texts, segmentation::choose_threshold(&texts, Design::new(Target::S2))?)?;
+        segmentation::fit(&texts, validation::choose_threshold(&texts, Design::new(Target::S2))?)?;
     let judged = texts
         .iter()
         .flat_map(|text| segmenter.values(&text.joints).into_iter().zip(text.boundaries.iter().copied()));

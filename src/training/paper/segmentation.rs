@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use rand::prelude::*;
-use rayon::prelude::*;
 
 use crate::features::surface::{self, GROUPS, PARAMETERS, Parameters};
 use crate::model::paper::{Cluster, Linear, Segmenter, dot};
@@ -10,7 +9,7 @@ use crate::training::corpus::{Corpus, Passage};
 use crate::training::metrics::mean;
 use crate::training::{linear, random};
 
-const FOLDS: usize = 3;
+pub const FOLDS: usize = 3;
 const SHORTEST_TEXT: usize = 12;
 const LONGEST_TEXT: usize = 50;
 
@@ -23,7 +22,7 @@ pub const HAND_WEIGHTS: Parameters = [
 pub const THRESHOLDS: [f32; 9] = [0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3, 1.4];
 
 pub struct Text {
-    group: u32,
+    pub group: u32,
     pub joints: Vec<Parameters>,
     pub boundaries: Vec<bool>,
 }
@@ -209,57 +208,6 @@ pub fn fit(texts: &[&Text], design: Design) -> Result<Segmenter> {
     };
     let clusters = cluster(similarity, threshold).into_iter().map(weigh).collect::<Result<_>>()?;
     Ok(Segmenter { global, clusters, threshold })
-}
-
-/// Mean recall and precision when the top third of each text's joints are proposed.
-pub fn top_third(segmenter: &Segmenter, texts: &[&Text]) -> [f32; 2] {
-    let measure = |text: &&Text| {
-        let mut ranked: Vec<(f32, bool)> =
-            segmenter.values(&text.joints).into_iter().zip(text.boundaries.iter().copied()).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let hits = |joints: &[(f32, bool)]| joints.iter().filter(|joint| joint.1).count() as f32;
-        let proposed = &ranked[..ranked.len() / 3];
-        [hits(proposed) / hits(&ranked), hits(proposed) / proposed.len() as f32]
-    };
-    let measured: Vec<[f32; 2]> = texts.iter().map(measure).collect();
-    [0, 1].map(|which| mean(measured.iter().map(|pair| pair[which])))
-}
-
-/// Recall and precision on the training folds, and then on the evaluation folds. No group is split.
-pub fn cross_validate(texts: &[&Text], fit: impl Fn(&[&Text]) -> Result<Segmenter>) -> Result<[f32; 4]> {
-    let groups: Vec<u32> = texts
-        .iter()
-        .map(|text| text.group)
-        .collect::<std::collections::BTreeSet<u32>>()
-        .into_iter()
-        .collect();
-    let mut totals = [0.0; 4];
-    for fold in 0..FOLDS {
-        let (evaluation, training): (Vec<&Text>, Vec<&Text>) =
-            texts.iter().partition(|text| groups.partition_point(|&g| g < text.group) % FOLDS == fold);
-        let segmenter = fit(&training)?;
-        let measured = [top_third(&segmenter, &training), top_third(&segmenter, &evaluation)];
-        totals
-            .iter_mut()
-            .zip(measured.as_flattened())
-            .for_each(|(total, value)| *total += value / FOLDS as f32);
-    }
-    Ok(totals)
-}
-
-/// The design with the best recall in a cross-validation of its own, so that no evaluation text has a say.
-fn choose(texts: &[&Text], designs: Vec<Design>) -> Result<Design> {
-    let recall = |design: Design| Ok((cross_validate(texts, |training| fit(training, design))?[2], design));
-    let scored: Vec<(f32, Design)> = designs.into_par_iter().map(recall).collect::<Result<_>>()?;
-    Ok(scored.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are designs to choose from").1)
-}
-
-pub fn choose_threshold(texts: &[&Text], design: Design) -> Result<Design> {
-    choose(texts, THRESHOLDS.map(|multiple| Design { threshold: Some(multiple), ..design }).to_vec())
-}
-
-pub fn choose_removal(texts: &[&Text], design: Design) -> Result<Design> {
-    choose(texts, Removal::all().map(|removal| Design { removal, ..design }).collect())
 }
 
 #[cfg(test)]
