@@ -18,9 +18,9 @@ const SENTENCES: usize = 320;
 const SENTENCES_PER_FAULT: f64 = 7.0;
 const HIDDEN_CONNECTIVES: f64 = 0.15;
 
-const DROPOUT: f32 = 0.2;
-/// The shares of content keys and form keys left out, or the network learns small sources by heart.
-const KEY_DROPOUT: [f32; 2] = [0.4, 0.15];
+/// Content keys and form keys are left out at these multiples of the dropout rate, or the network
+/// learns small sources by heart.
+const KEY_DROPOUT: [f32; 2] = [2.0, 0.75];
 
 /// The weights of the other losses, beside the verdict's.
 const BREAK_WEIGHT: f32 = 0.5;
@@ -98,8 +98,8 @@ fn spacing(earlier: &Line<'_>, later: &Line<'_>) -> usize {
     }
 }
 
-fn dropout(mut rng: Random) -> impl FnMut(usize, usize) -> Matrix {
-    let dropped = (DROPOUT * 256.0) as u8;
+fn masks(dropout: f32, mut rng: Random) -> impl FnMut(usize, usize) -> Matrix {
+    let dropped = (dropout * 256.0) as u8;
     move |rows, width| {
         let mut bytes = vec![0; rows * width];
         rng.fill_bytes(&mut bytes);
@@ -110,7 +110,7 @@ fn dropout(mut rng: Random) -> impl FnMut(usize, usize) -> Matrix {
     }
 }
 
-pub fn learn(parameters: &Parameters, passages: &Pool<'_>, mut rng: Random) -> Update {
+pub fn learn(parameters: &Parameters, passages: &Pool<'_>, dropout: f32, mut rng: Random) -> Update {
     let windows = draw(passages, &mut rng);
     let lines: Vec<(&Window<'_>, usize)> =
         windows.iter().flat_map(|window| (0..window.lines.len()).map(move |index| (window, index))).collect();
@@ -130,11 +130,11 @@ pub fn learn(parameters: &Parameters, passages: &Pool<'_>, mut rng: Random) -> U
     for both in &mut selected {
         both.iter_mut()
             .zip(KEY_DROPOUT)
-            .for_each(|(indices, rate)| indices.retain(|_| rng.random::<f32>() > rate));
+            .for_each(|(indices, multiple)| indices.retain(|_| rng.random::<f32>() > multiple * dropout));
     }
 
     let mut graph = Graph::new(&parameters.layers);
-    graph.noise = Some(Box::new(dropout(rng)));
+    graph.noise = Some(Box::new(masks(dropout, rng)));
     let input = graph.input(from_rows(slots.len(), INPUT_WIDTH, |index, out| {
         pool(&parameters.embeddings, 1.0, &selected[index], slots[index].reading, out)
     }));

@@ -66,6 +66,7 @@ pub struct Recipe<'a> {
     /// A network to adapt.
     pub start: Option<&'a Model>,
     pub steps: usize,
+    pub dropout: f32,
     pub without: &'a [Inputs],
     pub seed: u64,
 }
@@ -95,7 +96,12 @@ pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
         let left = 1.0 - step as f32 / steps as f32;
         let pool = if left < FINISHING_SHARE { &finish } else { &bulk };
         let learn = |batch: usize| {
-            batch::learn(&parameters, pool, random(seed, (1 + step * BATCHES_PER_STEP + batch) as u64))
+            batch::learn(
+                &parameters,
+                pool,
+                recipe.dropout,
+                random(seed, (1 + step * BATCHES_PER_STEP + batch) as u64),
+            )
         };
         let updates: Vec<batch::Update> = (0..BATCHES_PER_STEP).into_par_iter().map(learn).collect();
         optimizer.apply(&mut parameters, &updates, peak * left.min((step + 1) as f32 / WARM_UP_STEPS));

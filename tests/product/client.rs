@@ -1,0 +1,175 @@
+//! An editor's side of the protocol, with real framing over pipes.
+
+use std::collections::VecDeque;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+pub struct Client {
+    pub process: Child,
+    messages: Receiver<Value>,
+    unread: VecDeque<Value>,
+    next_id: u64,
+}
+
+pub fn uri(path: &Path) -> String {
+    tower_lsp_server::ls_types::Uri::from_file_path(path).unwrap().to_string()
+}
+
+pub fn range(line: usize, start: usize, end: usize) -> Value {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+impl Client {
+    pub fn start() -> Self {
+        Self::start_with(json!({ "capabilities": {} }))
+    }
+
+    pub fn start_with(initialize: Value) -> Self {
+        let mut process = Command::new(env!("CARGO_BIN_EXE_tsunagari"))
+            .args(["serve", "--stdio"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut output, (sender, messages)) =
+            (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
+        // Anything on standard output that is not a frame ends this thread, and so fails the test.
+        std::thread::spawn(move || {
+            let mut header = String::new();
+            while output.read_line(&mut header).unwrap() > 0 {
+                let mut body =
+                    vec![
+                        0;
+                        2 + header.strip_prefix("Content-Length: ").unwrap().trim().parse::<usize>().unwrap()
+                    ];
+                output.read_exact(&mut body).unwrap();
+                let _ = sender.send(serde_json::from_slice(&body).unwrap());
+                header.clear();
+            }
+        });
+        let mut client = Self { process, messages, unread: VecDeque::new(), next_id: 0 };
+        client.request("initialize", initialize);
+        client.notify("initialized", json!({}));
+        client
+    }
+
+    pub fn send_raw(&mut self, body: &str) {
+        self.process
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
+            .unwrap();
+    }
+
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = json!("2.0");
+        message.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+        self.send_raw(&message.to_string());
+    }
+
+    pub fn notify(&mut self, method: &str, params: Value) {
+        self.send(json!({ "method": method, "params": params }));
+    }
+
+    pub fn wait(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        if let Some(place) = self.unread.iter().position(&wanted) {
+            return self.unread.remove(place).unwrap();
+        }
+        loop {
+            let message = self
+                .messages
+                .recv_timeout(Duration::from_secs(40))
+                .unwrap_or_else(|error| panic!("{error}; unread: {:?}", self.unread));
+            if message["method"] == "workspace/applyEdit" {
+                self.send(json!({ "id": message["id"], "result": { "applied": true } }));
+            }
+            if wanted(&message) {
+                return message;
+            }
+            self.unread.push_back(message);
+        }
+    }
+
+    pub fn next(&mut self, method: &str) -> Value {
+        self.wait(|message| message["method"] == method)["params"].take()
+    }
+
+    pub fn ask(&mut self, method: &str, params: Value) -> u64 {
+        self.next_id += 1;
+        self.send(json!({ "id": self.next_id, "method": method, "params": params }));
+        self.next_id
+    }
+
+    pub fn response(&mut self, id: u64) -> Value {
+        self.wait(|message| message["id"] == id && message["method"].is_null())
+    }
+
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = self.ask(method, params);
+        let mut response = self.response(id);
+        assert!(response["error"].is_null(), "{response}");
+        response["result"].take()
+    }
+
+    pub fn about(&mut self, method: &str, uri: &str, mut params: Value) -> Value {
+        params["textDocument"] = json!({ "uri": uri });
+        self.request(&format!("textDocument/{method}"), params)
+    }
+
+    pub fn actions(&mut self, uri: &str, range: &Value) -> Vec<Value> {
+        serde_json::from_value(self.about(
+            "codeAction",
+            uri,
+            json!({ "range": range, "context": { "diagnostics": [] } }),
+        ))
+        .unwrap()
+    }
+
+    pub fn execute(&mut self, command: &Value) -> Value {
+        self.request("workspace/executeCommand", command.clone())
+    }
+
+    pub fn open_unawaited(&mut self, uri: &str, text: &str) {
+        self.notify(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": uri, "languageId": "markdown", "version": 1, "text": text } }),
+        );
+    }
+
+    pub fn open(&mut self, uri: &str, text: &str) -> Vec<Value> {
+        self.open_unawaited(uri, text);
+        self.diagnostics(uri, 1)
+    }
+
+    pub fn change(&mut self, uri: &str, version: usize, range: &Value, text: &str) {
+        self.notify("textDocument/didChange", json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": [{ "range": range, "text": text }] }));
+    }
+
+    pub fn close(&mut self, uri: &str) {
+        self.notify("textDocument/didClose", json!({ "textDocument": { "uri": uri } }));
+    }
+
+    pub fn diagnostics(&mut self, uri: &str, version: usize) -> Vec<Value> {
+        let mut message =
+            self.wait(|message| message["params"]["uri"] == uri && message["params"]["version"] == version);
+        serde_json::from_value(message["params"]["diagnostics"].take()).unwrap()
+    }
+
+    /// Everything that the server has sent and no test has waited for, once a round trip is done.
+    pub fn drain(&mut self) -> Vec<Value> {
+        self.about("codeLens", "untitled:none", json!({}));
+        self.unread.drain(..).collect()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}

@@ -1,0 +1,144 @@
+//! What a writer sees and does in an editor.
+
+use serde_json::{Value, json};
+
+use crate::client::{Client, range, uri};
+use crate::support::{ENGLISH, Folder, JAPANESE};
+
+const URI: &str = "untitled:essay";
+
+#[test]
+fn a_stray_sentence_is_explained_and_goes_when_it_is_removed() {
+    let mut client = Client::start();
+    let [found] = &client.open(URI, JAPANESE)[..] else { panic!("one finding") };
+    assert_eq!((&found["code"], &found["severity"]), (&json!("off-topic"), &json!(3)));
+    let message = found["message"].as_str().unwrap();
+    assert!(message.contains("「本」") || message.contains("「図書館」"), "{message}");
+    assert!(found["relatedInformation"][0]["message"].as_str().unwrap().starts_with("とくに子どもは"));
+
+    let hover = client.about("hover", URI, json!({ "position": found["range"]["start"] }));
+    assert!(
+        hover["contents"]["kind"] == "plaintext"
+            && hover["contents"]["value"].as_str().unwrap().contains('%')
+    );
+
+    let removal = &client.actions(URI, &found["range"])[0]["edit"]["changes"][URI][0];
+    assert_eq!(*removal, json!({ "range": found["range"], "newText": "" }));
+    client.change(URI, 2, &removal["range"], "");
+    assert_eq!(client.diagnostics(URI, 2), [] as [Value; 0]);
+}
+
+#[test]
+fn messages_follow_the_setting_then_the_client_then_the_text() {
+    let is_english = |initialize: Value, text| {
+        Client::start_with(initialize).open(URI, text)[0]["message"].as_str().unwrap().starts_with("This")
+    };
+    assert!(
+        !is_english(json!({ "capabilities": {} }), JAPANESE)
+            && is_english(json!({ "capabilities": {} }), ENGLISH)
+    );
+    assert!(is_english(json!({ "capabilities": {}, "locale": "en-GB" }), JAPANESE));
+    assert!(!is_english(
+        json!({ "capabilities": {}, "locale": "en", "initializationOptions": { "locale": "ja" } }),
+        ENGLISH
+    ));
+}
+
+#[test]
+fn a_break_is_a_lens_a_hint_and_a_quick_fix() {
+    let mut client = Client::start();
+    client.open(URI, JAPANESE);
+    let lens = client.about("codeLens", URI, json!({}))[0].take();
+    let hint = client.about("inlayHint", URI, json!({ "range": range(6, 0, 999) }))[0].take();
+    assert_eq!((&lens["range"], &hint["label"]), (&range(6, 0, 0), &json!("¶")));
+    client.execute(&lens["command"]);
+    let edit = client.next("workspace/applyEdit")["edit"].take();
+    let at_hint = json!({ "start": hint["position"], "end": hint["position"] });
+    assert_eq!(edit["changes"][URI], json!([{ "range": at_hint, "newText": "\n\n" }]));
+    assert_eq!(client.actions(URI, &at_hint)[0]["edit"], edit);
+}
+
+#[test]
+fn a_stale_lens_finds_its_place_again_or_refuses() {
+    let mut client = Client::start();
+    client.open(URI, JAPANESE);
+    let command = client.about("codeLens", URI, json!({}))[0]["command"].take();
+    let column =
+        client.about("inlayHint", URI, json!({ "range": range(6, 0, 999) }))[0]["position"]["character"]
+            .as_u64()
+            .unwrap() as usize;
+    client.change(URI, 2, &range(2, 0, 0), "前置きを書く。\n\n");
+    client.execute(&command);
+    assert_eq!(
+        client.next("workspace/applyEdit")["edit"]["changes"][URI][0]["range"],
+        range(8, column, column)
+    );
+
+    client.change(URI, 3, &range(8, column, column + 3), "");
+    client.execute(&command);
+    assert!(client.next("window/showMessage")["message"].as_str().unwrap().contains("適用できません"));
+    assert!(client.drain().iter().all(|message| message["method"] != "workspace/applyEdit"));
+}
+
+#[test]
+fn lenses_stay_put_while_typing_elsewhere() {
+    let mut client = Client::start();
+    client.open(URI, JAPANESE);
+    let titles = |client: &mut Client| -> Vec<Value> {
+        client
+            .about("codeLens", URI, json!({}))
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|lens| lens["command"]["title"].clone())
+            .collect()
+    };
+    let before = titles(&mut client);
+    for (column, character) in "この春から、".chars().enumerate() {
+        client.change(URI, column + 2, &range(2, column, column), &character.to_string());
+        assert_eq!(titles(&mut client), before);
+    }
+}
+
+#[test]
+fn the_chain_of_the_word_under_the_cursor_is_highlighted() {
+    let mut client = Client::start();
+    client.open(URI, "*図書館*へ行く。雨が降る。図書館は静かだ。");
+    let chain = client.about("documentHighlight", URI, json!({ "position": { "line": 0, "character": 2 } }));
+    assert_eq!(chain, json!([{ "range": range(0, 1, 4) }, { "range": range(0, 14, 17) }]));
+}
+
+#[test]
+fn a_dismissal_holds_for_other_editors_and_for_check_and_can_be_undone() {
+    let folder = Folder::new();
+    for (uri, stored) in [(uri(&folder.write("essay.md", JAPANESE)), true), (URI.to_owned(), false)] {
+        let (mut client, mut other) = (Client::start(), Client::start());
+        let found = client.open(&uri, JAPANESE).remove(0);
+        other.open(&uri, JAPANESE);
+        for shown in [0, 1] {
+            let toggle = client
+                .actions(&uri, &found["range"])
+                .into_iter()
+                .find(|action| action["command"]["command"] == "tsunagari.dismiss")
+                .unwrap();
+            client.execute(&toggle["command"]);
+            let shows = |message: &Value| {
+                message["params"]["diagnostics"].as_array().is_some_and(|found| found.len() == shown)
+            };
+            client.wait(shows);
+            if stored {
+                other.wait(shows);
+                assert_eq!(folder.run("check essay.md").code, shown as i32);
+            }
+        }
+    }
+}
+
+#[test]
+fn fix_all_gets_nothing() {
+    let mut client = Client::start();
+    client.open(URI, JAPANESE);
+    let params =
+        json!({ "range": range(4, 0, 999), "context": { "diagnostics": [], "only": ["source.fixAll"] } });
+    assert_eq!(client.about("codeAction", URI, params), json!([]));
+}
