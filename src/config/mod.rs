@@ -142,7 +142,7 @@ pub struct ParagraphLength {
 
 impl Default for ParagraphLength {
     fn default() -> Self {
-        Self { ja: const { NonZeroU16::new(200).unwrap() }, en: const { NonZeroU16::new(550).unwrap() } }
+        Self { ja: const { NonZeroU16::new(220).unwrap() }, en: const { NonZeroU16::new(550).unwrap() } }
     }
 }
 

@@ -51,12 +51,13 @@ pub fn of(essay: &Essay, index: usize, finding: &Finding) -> Vec<Fix> {
     let paragraphing = || new_paragraph(essay, index).or_else(|| join(essay, index));
     match finding.rule {
         Rule::OffTopic | Rule::Misplaced => {
-            let mut fixes = places::moves(essay, index);
-            let removal_rank =
-                if finding.rule == Rule::OffTopic { places::convincing(&fixes) } else { fixes.len() };
-            let mut all: Vec<Fix> = fixes.drain(..removal_rank).map(|place| place.fix).collect();
-            all.extend(remove(essay, index).into_iter().chain(fixes.into_iter().map(|place| place.fix)));
-            all.into_iter().chain(paragraphing()).chain(connectives(essay, index)).collect()
+            // A sentence that seems foreign to the whole text needs a convincing place, or it had better go.
+            let (least_fit, removal_rank) =
+                if finding.rule == Rule::OffTopic { (0.5, 2) } else { (-0.5, usize::MAX) };
+            let mut fixes = places::moves(essay, index, least_fit);
+            let rank = removal_rank.min(fixes.len());
+            fixes.splice(rank..rank, remove(essay, index));
+            fixes.into_iter().chain(paragraphing()).chain(connectives(essay, index)).collect()
         }
         Rule::MissingLink => {
             new_paragraph(essay, index).into_iter().chain(connectives(essay, index)).collect()

@@ -14,9 +14,6 @@ const MOST_MOVES: usize = 3;
 /// Sentences of context on each side, for the first look at every place and then for the shortlist.
 const GLANCE: usize = 2;
 const STUDY: usize = 8;
-/// Log-odds of being sound: the least for a move to be offered, and for it to rank above removal.
-const LEAST_FIT: f32 = -0.5;
-const CONVINCING_FIT: f32 = 0.5;
 /// How much the sentence that would follow counts, beside the moved one.
 const FOLLOWER_WEIGHT: f32 = 0.3;
 /// A follower's usual log-odds, for a place that has none.
@@ -24,17 +21,6 @@ const USUAL_FIT: f32 = 3.0;
 /// A paragraph's first sentence is seldom the one that was misplaced.
 const OPENING_COST: f32 = 2.0;
 const QUOTED_COLUMNS: usize = 20;
-
-pub struct Move {
-    pub fix: Fix,
-    /// The log-odds that the sentence is sound there.
-    fit: f32,
-}
-
-/// How many of the moves, which are in order, are better than removing a stray sentence.
-pub fn convincing(moves: &[Move]) -> usize {
-    moves.iter().take(MOST_MOVES - 1).take_while(|candidate| candidate.fit > CONVINCING_FIT).count()
-}
 
 /// The log-odds that the sentence is sound at a place, and the place's merit overall.
 fn fit(essay: &Essay, index: usize, place: Place, reach: usize) -> (f32, f32) {
@@ -91,8 +77,9 @@ fn is_swap(essay: &Essay, index: usize, place: Place) -> bool {
     }
 }
 
-/// Up to three moves, and a swap with a neighbour, each of which the model scores above the present text.
-pub fn moves(essay: &Essay, index: usize) -> Vec<Move> {
+/// Up to three moves, and a swap with a neighbour, where the sentence is likelier to be sound than
+/// it is now. `least_fit` is a further bar, in log-odds.
+pub fn moves(essay: &Essay, index: usize, least_fit: f32) -> Vec<Fix> {
     let Some(present) = essay.scores[index].map(|scores| -logit(scores.alarm())) else { return Vec::new() };
     let others = essay.prose.nearby(index, SEARCH_REACH).filter(|&other| other != index);
     let after = others
@@ -116,12 +103,12 @@ pub fn moves(essay: &Essay, index: usize) -> Vec<Move> {
         .filter(|&(rank, (place, ..))| rank < SHORTLIST || is_swap(essay, index, place))
         .map(|(_, (place, ..))| place);
     let change = Change::paragraphs(-isize::from(essay.stands_alone(index)));
-    let mut found: Vec<Move> = Vec::new();
+    let mut found: Vec<Fix> = Vec::new();
     for (place, fit, _) in rank(shortlist.collect(), STUDY) {
-        let wanted = fit > present.max(LEAST_FIT)
+        let wanted = fit > present.max(least_fit)
             && (found.len() < MOST_MOVES || found.len() == MOST_MOVES && is_swap(essay, index, place));
         let fix = || proven(essay, title(essay, index, place), edits::relocate(essay, index, place)?, change);
-        found.extend(wanted.then(fix).flatten().map(|fix| Move { fix, fit }));
+        found.extend(wanted.then(fix).flatten());
     }
     found
 }

@@ -6,6 +6,7 @@ use crate::analysis::{Analysis, Report};
 use crate::config::Rule;
 
 const WIDTH: f32 = 800.0;
+const MARGIN: f32 = 18.0;
 const TOP: f32 = 16.0;
 const BASE: f32 = 76.0;
 /// A longer essay is drawn in several strips, so that each sentence stays visible.
@@ -18,7 +19,9 @@ pub fn write(out: &mut String, analysis: &Analysis, reports: &[&Report], label: 
     out.push_str(r#"<div class="curve">"#);
     for first in (0..essay.len()).step_by(per_strip) {
         let strip = first..essay.len().min(first + per_strip);
-        let x = |index: usize| 10.0 + (index - first) as f32 * (WIDTH - 20.0) / (per_strip - 1).max(1) as f32;
+        let x = |index: usize| {
+            MARGIN + (index - first) as f32 * (WIDTH - 2.0 * MARGIN) / (per_strip - 1).max(1) as f32
+        };
         write!(
             out,
             r#"<svg viewBox="0 0 {WIDTH} 96" role="img" aria-label="{label}"><path class="area" d="M{:.0} {BASE}"#,

@@ -41,7 +41,8 @@ fn mentions(chain: &Chain) -> Vec<usize> {
 impl Lanes {
     pub fn of(essay: &Essay) -> Self {
         let word = |member: &chains::Member| &essay.parsed(member.sentence).words[member.word];
-        let strength = |chain: &Chain| word(&chain.members[0]).weight() * (mentions(chain).len() - 1) as f32;
+        let strength =
+            |chain: &Chain| word(&chain.members[0]).weight().sqrt() * (mentions(chain).len() - 1) as f32;
         let chains = chains::of_nouns((0..essay.len()).map(|index| essay.reading(index)));
         let mut ranked: Vec<(f32, &Chain)> = chains
             .iter()

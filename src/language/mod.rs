@@ -69,6 +69,9 @@ pub trait Grammar: Sync {
     /// The connective to suggest for a relation, if one can be put in without changing other words.
     fn connective(&self, relation: Relation, polite: bool) -> Option<&'static str>;
 
+    /// Nouns that name no subject, and so explain nothing to a writer.
+    fn vague_nouns(&self) -> &'static str;
+
     /// How a sentence's first word is spelt once a connective stands before it.
     fn after_connective(&self, first_word: &str, _is_name: bool) -> String {
         first_word.to_owned()

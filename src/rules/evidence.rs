@@ -66,7 +66,22 @@ impl Evidence {
         let mentions = |reach: usize, word: &Word| {
             others(reach).filter(|&other| essay.parsed(other).has_word(word.key)).count() as f32
         };
-        let nouns = |sentence: usize| essay.parsed(sentence).nouns().map(move |noun| (sentence, noun));
+        let nouns = |sentence: usize| {
+            let is_vague = move |noun: &Word| {
+                let word = noun.span().of(essay.prose.text(sentence));
+                essay
+                    .language(sentence)
+                    .grammar()
+                    .vague_nouns()
+                    .split(' ')
+                    .any(|vague| vague.eq_ignore_ascii_case(word))
+            };
+            essay
+                .parsed(sentence)
+                .nouns()
+                .filter(move |noun| !is_vague(noun))
+                .map(move |noun| (sentence, noun))
+        };
         let absent = |(_, noun): &(usize, &Word)| !essay.parsed(index).has_word(noun.key);
         let centrality = |noun: &Word| {
             noun.weight().sqrt() * (mentions(PASSAGE_REACH, noun) + 0.4 * mentions(context::REACH, noun))

@@ -75,12 +75,19 @@ pub fn diagnostics(view: &View) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// Lenses sit at column 0, since Neovim pads one out to its byte column.
+/// Neovim pads a line's lenses out to the first one's byte column, and orders them by column. So the
+/// first sits at column 0, and each of the others one character further on.
 pub fn lenses(view: &View) -> Vec<CodeLens> {
+    let (essay, mut last) = (&view.analysis.essay, None::<(u32, usize)>);
     let lens = |report: &Report| {
-        let start = Position::new(view.position(view.analysis.essay.span(report.sentence).start).line, 0);
+        let line = view.position(essay.span(report.sentence).start).line;
+        let offset = match last {
+            Some((last_line, offset)) if last_line == line => essay.source.ceil_char_boundary(offset + 1),
+            _ => view.offset(Position::new(line, 0)),
+        };
+        last = Some((line, offset));
         CodeLens {
-            range: Range::new(start, start),
+            range: view.range(Span::at(offset)),
             command: Some(commands::apply_advice(view, report)),
             data: None,
         }

@@ -1,0 +1,105 @@
+local M = {}
+
+---@class tsunagari.Options
+---@field cmd? string[] The command that starts the server.
+---@field settings? table<string, any> The keys of tsunagari.toml.
+
+---@param bufnr integer
+---@param group integer
+local function show_lenses(bufnr, group)
+  if vim.lsp.codelens.enable then
+    return vim.lsp.codelens.enable(true, { bufnr = bufnr })
+  end
+  -- Neovim 0.11 asks for lenses only when told to.
+  local function refresh()
+    vim.lsp.codelens.refresh({ bufnr = bufnr })
+  end
+  vim.api.nvim_clear_autocmds({ group = group, buffer = bufnr })
+  vim.api.nvim_create_autocmd({ "BufEnter", "TextChanged", "InsertLeave", "DiagnosticChanged" }, {
+    group = group,
+    buffer = bufnr,
+    callback = refresh,
+  })
+  refresh()
+end
+
+---@param command string
+---@param argument fun(client: vim.lsp.Client): table
+---@param on_result? fun(result: any)
+local function execute(command, argument, on_result)
+  local client = vim.lsp.get_clients({ bufnr = 0, name = "tsunagari" })[1]
+  if not client then
+    return vim.notify(
+      "Tsunagari is not running in this buffer. See :checkhealth tsunagari",
+      vim.log.levels.WARN
+    )
+  end
+  local arguments = { vim.tbl_extend("error", { uri = vim.uri_from_bufnr(0) }, argument(client)) }
+  client:request(
+    "workspace/executeCommand",
+    { command = command, arguments = arguments },
+    function(err, result)
+      if err then
+        vim.notify("Tsunagari: " .. err.message, vim.log.levels.ERROR)
+      elseif result and on_result then
+        on_result(result)
+      end
+    end,
+    0
+  )
+end
+
+---Opens the flow map of the current buffer in the browser.
+function M.flow_map()
+  execute("tsunagari.flowMap", vim.empty_dict, function(html)
+    -- Neovim's temporary folder is private to the user, and is removed on exit.
+    local path = vim.fn.tempname() .. ".html"
+    vim.fn.writefile(vim.split(html, "\n"), path)
+    local _, failure = vim.ui.open(path)
+    if failure then
+      vim.notify(("Tsunagari: %s. The flow map is at %s"):format(failure, path), vim.log.levels.WARN)
+    end
+  end)
+end
+
+---Divides the paragraph under the cursor, or a range of lines, into paragraphs.
+---@param count? integer Exactly this many.
+---@param lines? [integer, integer] The first and last line, counting from 1.
+function M.divide(count, lines)
+  execute("tsunagari.divide", function(client)
+    local range = lines
+      and { start = { line = lines[1] - 1, character = 0 }, ["end"] = { line = lines[2], character = 0 } }
+    return { range = range or vim.lsp.util.make_range_params(0, client.offset_encoding).range, count = count }
+  end)
+end
+
+---@param options? tsunagari.Options
+function M.setup(options)
+  options = options or {}
+  local settings = options.settings and (options.settings.tsunagari or options.settings)
+  settings = settings and next(settings) and settings or nil
+  vim.lsp.config(
+    "tsunagari",
+    { cmd = options.cmd, init_options = settings, settings = settings and { tsunagari = settings } }
+  )
+  vim.filetype.add({ extension = { mdx = "mdx" } })
+
+  local group = vim.api.nvim_create_augroup("tsunagari", {})
+  vim.api.nvim_create_autocmd("LspAttach", {
+    group = group,
+    callback = function(event)
+      local client = vim.lsp.get_client_by_id(event.data.client_id)
+      if client and client.name == "tsunagari" then
+        show_lenses(event.buf, group)
+        vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
+      end
+    end,
+  })
+  vim.api.nvim_create_user_command("TsunagariFlowMap", M.flow_map, { desc = "Open the essay's flow map" })
+  vim.api.nvim_create_user_command("TsunagariDivide", function(call)
+    M.divide(tonumber(call.args), call.range > 0 and { call.line1, call.line2 } or nil)
+  end, { nargs = "?", range = true, desc = "Divide into paragraphs, optionally exactly N" })
+  vim.lsp.enable("tsunagari")
+end
+
+return M

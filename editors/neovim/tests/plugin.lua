@@ -1,0 +1,73 @@
+vim.opt.runtimepath:append("editors/neovim")
+local t = dofile("editors/neovim/tests/helpers.lua")
+require("tsunagari").setup({ cmd = { t.binary, "serve" }, settings = { locale = "en" } })
+vim.ui.select = function(items, _, choose)
+  choose(items[1], 1)
+end
+
+local function lenses()
+  local found = vim.lsp.codelens.enable and vim.lsp.codelens.get({ bufnr = 0 }) or vim.lsp.codelens.get(0)
+  return vim.tbl_map(function(item)
+    return item.lens or item
+  end, found)
+end
+
+local function write_essay(lines, strays)
+  t.open(vim.fn.tempname() .. ".md", lines)
+  for _, stray in ipairs(strays) do
+    t.wait_flagged(stray, true)
+    t.find(stray)
+    t.act("Remove this sentence")
+    t.wait("the sentence to go", function()
+      return vim.fn.search(stray, "nw") == 0
+    end)
+  end
+  t.wait("the findings to go", function()
+    return #vim.diagnostic.get(0) == 0
+  end)
+  t.wait("a lens and a hint", function()
+    return #lenses() > 0 and #vim.lsp.inlay_hint.get({ bufnr = 0 }) > 0
+  end)
+  local function words()
+    return (table.concat(vim.fn.getline(1, "$")):gsub(" ", ""))
+  end
+  local line_count, before = vim.fn.line("$"), words()
+  vim.fn.cursor(lenses()[1].range.start.line + 1, 1)
+  vim.lsp.codelens.run()
+  t.wait("the paragraph to split", function()
+    return vim.fn.line("$") == line_count + 2
+  end)
+  assert(words() == before, "a lens changed the words")
+end
+
+local japanese, english = t.sample("library.md"), t.sample("bicycles.md")
+write_essay(japanese, { "サッカーの試合" })
+write_essay(english, { "The recipe" })
+write_essay(
+  vim.iter({ japanese, { "" }, english }):flatten():totable(),
+  { "サッカーの試合", "The recipe" }
+)
+
+t.open(vim.fn.tempname() .. ".md", japanese)
+t.find("また、図書館には")
+vim.cmd("TsunagariDivide 4")
+t.wait("four paragraphs", function()
+  return vim.fn.line("$") == #japanese + 6
+end)
+
+local opened
+vim.ui.open = function(path)
+  opened = path
+end
+vim.cmd.TsunagariFlowMap()
+t.wait("the flow map", function()
+  return opened ~= nil
+end)
+assert(table.concat(vim.fn.readfile(opened)):find("サッカー"))
+
+vim.cmd.helptags("editors/neovim/doc")
+vim.cmd.help("tsunagari.setup()")
+vim.cmd.checkhealth("tsunagari")
+t.wait("a healthy report", function()
+  return table.concat(vim.fn.getline(1, "$")):find("OK tsunagari %d") ~= nil
+end)
