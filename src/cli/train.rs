@@ -42,6 +42,9 @@ pub struct Arguments {
     /// Steps of about 660 sentences; by default, about four passes over the text
     #[arg(long)]
     steps: Option<usize>,
+    /// Further steps, for the copy that ranks connectives; by default a tenth as many
+    #[arg(long)]
+    connective_steps: Option<usize>,
     /// The share of inputs left out at random, in percent; less text needs more
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u8).range(0..=50))]
     dropout: u8,
@@ -78,6 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 extra: extra.as_ref(),
                 start,
                 steps,
+                connective_steps: arguments.connective_steps.unwrap_or(steps / 10),
                 dropout: f32::from(arguments.dropout) / 100.0,
                 without: &arguments.without,
                 seed: arguments.seed,

@@ -18,6 +18,9 @@ use crate::language::Language;
 /// Covers the file's layout, the features, the lexicons and the network's shape.
 const FORMAT_VERSION: u32 = 1;
 const LARGEST_FILE_BYTES: usize = 64_000_000;
+/// The prefixes of the two networks' tensors.
+const SCORER: &str = "scorer.";
+const CONNECTOR: &str = "connector.";
 const METADATA_KEY: &str = "tsunagari";
 
 #[derive(Deserialize)]
@@ -36,21 +39,21 @@ struct Header {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Stored {
-    Network(Calibration),
+    Networks { scorer: Calibration, connector: Calibration },
     Paper(Paper),
 }
 
-fn read_network(bytes: &[u8], calibration: Calibration) -> Result<Network> {
+fn read_network(bytes: &[u8], prefix: &str, calibration: Calibration) -> Result<Network> {
     let tensors = SafeTensors::deserialize(bytes)?;
     let data = |name: &str, dtype: Dtype, shape: &[usize]| -> Result<&[u8]> {
-        let tensor = tensors.tensor(name)?;
+        let tensor = tensors.tensor(&format!("{prefix}{name}"))?;
         ensure!(
             tensor.dtype() == dtype && tensor.shape() == shape,
             "its tensor `{name}` has the wrong type or shape"
         );
         Ok(tensor.data())
     };
-    let count = tensors.tensor("keys")?.data().len() / size_of::<u32>();
+    let count = tensors.tensor(&format!("{prefix}keys"))?.data().len() / size_of::<u32>();
     let layer = |&(name, inputs, outputs): &(&str, usize, usize)| -> Result<Matrix> {
         let values = bytemuck::pod_collect_to_vec(data(name, Dtype::F32, &[inputs + 1, outputs])?);
         Ok(Matrix::from_shape_vec((inputs + 1, outputs), values)?)
@@ -65,7 +68,7 @@ fn read_network(bytes: &[u8], calibration: Calibration) -> Result<Network> {
     Ok(network)
 }
 
-fn network_tensors(network: &Network) -> Result<Vec<(&'static str, TensorView<'_>)>> {
+fn network_tensors<'a>(network: &'a Network, prefix: &str) -> Result<Vec<(String, TensorView<'a>)>> {
     let count = network.keys.len();
     let mut tensors = vec![
         ("keys", TensorView::new(Dtype::U32, vec![count], bytemuck::cast_slice(&network.keys))?),
@@ -84,7 +87,7 @@ fn network_tensors(network: &Network) -> Result<Vec<(&'static str, TensorView<'_
             TensorView::new(Dtype::F32, layer.shape().to_vec(), bytemuck::cast_slice(flat(layer)))?,
         ));
     }
-    Ok(tensors)
+    Ok(tensors.into_iter().map(|(name, tensor)| (format!("{prefix}{name}"), tensor)).collect())
 }
 
 impl Model {
@@ -107,7 +110,10 @@ impl Model {
         }
         let Header { language, thresholds, method, .. } = serde_json::from_str(header)?;
         let method = match method {
-            Stored::Network(calibration) => Method::Network(read_network(bytes, calibration)?),
+            Stored::Networks { scorer, connector } => Method::Network {
+                scorer: read_network(bytes, SCORER, scorer)?,
+                connector: read_network(bytes, CONNECTOR, connector)?,
+            },
             Stored::Paper(paper) => paper.validate().map(|()| Method::Paper(paper))?,
         };
         Ok(Self { language, thresholds, method })
@@ -115,9 +121,13 @@ impl Model {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let (method, tensors) = match &self.method {
-            Method::Network(network) => {
-                (Stored::Network(network.calibration.clone()), network_tensors(network)?)
-            }
+            Method::Network { scorer, connector } => (
+                Stored::Networks {
+                    scorer: scorer.calibration.clone(),
+                    connector: connector.calibration.clone(),
+                },
+                [network_tensors(scorer, SCORER)?, network_tensors(connector, CONNECTOR)?].concat(),
+            ),
             Method::Paper(paper) => (Stored::Paper(paper.clone()), Vec::new()),
         };
         let header =

@@ -71,7 +71,11 @@ pub struct Thresholds {
 
 #[derive(Clone)]
 pub enum Method {
-    Network(Network),
+    Network {
+        scorer: Network,
+        /// A copy that was then trained on hidden connectives alone.
+        connector: Network,
+    },
     Paper(Paper),
 }
 
@@ -108,14 +112,14 @@ impl Model {
     /// How far away a sentence can be, within the section, and still sway a score.
     pub fn reach(&self) -> usize {
         match self.method {
-            Method::Network(_) => architecture::REACH,
+            Method::Network { .. } => architecture::REACH,
             Method::Paper(_) => u32::MAX as usize / 2,
         }
     }
 
     pub fn encode(&self, readings: Vec<Reading>) -> Vec<Encoded> {
         let encodings = match &self.method {
-            Method::Network(network) => network.encode(&readings.iter().collect::<Vec<_>>()),
+            Method::Network { scorer, .. } => scorer.encode(&readings.iter().collect::<Vec<_>>()),
             Method::Paper(_) => graph::Matrix::zeros((readings.len(), 0)),
         };
         let pair = |(index, reading): (usize, Reading)| Encoded {
@@ -129,7 +133,7 @@ impl Model {
     pub fn score(&self, run: &[Placed<'_>], wanted: Range<usize>) -> Vec<Option<Scores>> {
         let (slots, encodings) = unzip(run);
         match &self.method {
-            Method::Network(network) => network.score(&slots, &encodings, wanted),
+            Method::Network { scorer, .. } => scorer.score(&slots, &encodings, wanted),
             Method::Paper(paper) => {
                 paper.score(&slots.iter().map(|slot| slot.reading).collect::<Vec<_>>())[wanted].to_vec()
             }
@@ -138,9 +142,8 @@ impl Model {
 
     /// How a sentence relates to the one before it, likeliest first, if this model can tell.
     pub fn relations(&self, run: &[Placed<'_>], index: usize) -> Vec<Relation> {
-        let (slots, encodings) = unzip(run);
         match &self.method {
-            Method::Network(network) => network.relations(&slots, &encodings, index).to_vec(),
+            Method::Network { connector, .. } => connector.relations(&unzip(run).0, index).to_vec(),
             Method::Paper(_) => Vec::new(),
         }
     }

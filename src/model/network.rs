@@ -155,17 +155,14 @@ impl Network {
     }
 
     /// How a sentence with no connective relates to the one before it, likeliest first.
-    pub fn relations(
-        &self,
-        slots: &[Slot<'_>],
-        encodings: &[&[f32]],
-        slot: usize,
-    ) -> [Relation; Relation::ALL.len()] {
+    pub fn relations(&self, slots: &[Slot<'_>], slot: usize) -> [Relation; Relation::ALL.len()] {
+        let encoded = self.encode(&slots.iter().map(|slot| slot.reading).collect::<Vec<_>>());
+        let encodings: Vec<&[f32]> = (0..slots.len()).map(|index| row(&encoded, index)).collect();
         let rank = |_: usize, _: &[f32], joint: &[f32]| {
             let mut relations = Relation::ALL;
             relations.sort_by(|&a, &b| joint[1 + b as usize].total_cmp(&joint[1 + a as usize]));
             relations
         };
-        self.run(slots, encodings, slot..slot + 1, rank)[0]
+        self.run(slots, &encodings, slot..slot + 1, rank)[0]
     }
 }

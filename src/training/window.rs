@@ -6,7 +6,7 @@ use rand::prelude::*;
 
 use super::Random;
 use super::corpus::Passage;
-use crate::features::Reading;
+use crate::features::{Reading, Slot};
 use crate::language::Relation;
 use crate::model::{Model, Placed, Scores};
 
@@ -97,6 +97,15 @@ impl<'a> Window<'a> {
         if let Some(bare) = line.reading.without_connective() {
             line.hidden_relation = line.reading.parsed.cues.connective.map(|connective| connective.relation);
             line.reading = Cow::Owned(bare);
+        }
+    }
+
+    pub fn slot(&self, index: usize) -> Slot<'_> {
+        let line = &self.lines[index];
+        Slot {
+            reading: &line.reading,
+            opens_section: index == 0,
+            opens_paragraph: self.paragraphed && line.opens_paragraph,
         }
     }
 

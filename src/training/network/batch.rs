@@ -6,17 +6,20 @@ use rand::prelude::*;
 use super::backward::Gradients;
 use super::parameters::Parameters;
 use crate::features::{Slot, context};
-use crate::model::architecture::{self, INPUT_WIDTH, KEYS, Layer, QUERIES};
+use crate::model::architecture::{self, INPUT_WIDTH, KEYS, Layer, Outputs, QUERIES};
 use crate::model::graph::{Graph, Matrix, from_rows, row, row_mut};
 use crate::model::logistic;
 use crate::model::network::{look_up, pool, softmax};
 use crate::training::Random;
+use crate::training::metrics::mean;
 use crate::training::planting::Pool;
 use crate::training::window::{Label, Line, Window};
 
 const SENTENCES: usize = 320;
 const SENTENCES_PER_FAULT: f64 = 7.0;
+/// The share of connectives that are hidden, and the same when they are the only task.
 const HIDDEN_CONNECTIVES: f64 = 0.15;
+const HIDDEN_WHEN_ALONE: f64 = 0.7;
 
 /// Content keys and form keys are left out at these multiples of the dropout rate, or the network
 /// learns small sources by heart.
@@ -35,20 +38,37 @@ pub struct Update {
     pub loss: f32,
 }
 
-fn draw<'a>(pool: &Pool<'a>, rng: &mut Random) -> Vec<Window<'a>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Everything,
+    Connectives,
+}
+
+fn draw<'a>(pool: &Pool<'a>, task: Task, rng: &mut Random) -> Vec<Window<'a>> {
     let (mut windows, mut sentences) = (Vec::new(), 0);
     while sentences < SENTENCES {
-        let mut window = pool.faulty_window(SENTENCES_PER_FAULT, rng);
+        let (mut window, hidden) = match task {
+            Task::Everything => (pool.faulty_window(SENTENCES_PER_FAULT, rng), HIDDEN_CONNECTIVES),
+            Task::Connectives => (pool.window(rng.random_range(9..=24), rng), HIDDEN_WHEN_ALONE),
+        };
         for index in 1..window.lines.len() {
             if window.is_plain(index)
                 && window.lines[index - 1].label == Label::Sound
-                && rng.random_bool(HIDDEN_CONNECTIVES)
+                && rng.random_bool(hidden)
             {
                 window.hide_connective(index);
             }
         }
-        sentences += window.lines.len();
-        windows.push(window);
+        if task == Task::Everything
+            || window.lines.iter().filter(|line| line.hidden_relation.is_some()).count() > 1
+        {
+            sentences += window.lines.len();
+            windows.push(window);
+        } else {
+            // Counts a little, so that a corpus with no connectives still ends the batch.
+            sentences += 1;
+            windows.extend((sentences == SENTENCES).then_some(window));
+        }
     }
     windows
 }
@@ -110,27 +130,71 @@ fn masks(dropout: f32, mut rng: Random) -> impl FnMut(usize, usize) -> Matrix {
     }
 }
 
-pub fn learn(parameters: &Parameters, passages: &Pool<'_>, dropout: f32, mut rng: Random) -> Update {
-    let windows = draw(passages, &mut rng);
-    let lines: Vec<(&Window<'_>, usize)> =
-        windows.iter().flat_map(|window| (0..window.lines.len()).map(move |index| (window, index))).collect();
-    let slot = |&(window, index): &(&'_ Window<'_>, usize)| {
-        (index == 0, window.paragraphed && window.lines[index].opens_paragraph)
-    };
-    let slots: Vec<Slot<'_>> = lines
+/// A line of a batch: its window, and its index there.
+type Place<'a> = (&'a Window<'a>, usize);
+
+fn spacing_gradient(logits: &Matrix, lines: &[Place<'_>], gradient: &mut Matrix) {
+    for (place, &(window, index)) in lines.iter().enumerate() {
+        for (distance, later) in (1..=context::REACH).zip(&window.lines[index + 1..]) {
+            let pair = context::pair_row(place, place + distance);
+            cross_entropy(
+                row(logits, pair),
+                spacing(&window.lines[index], later),
+                SPACING_WEIGHT,
+                row_mut(gradient, pair),
+            );
+        }
+    }
+}
+
+/// Returns the mean loss.
+fn verdict_gradient(logits: &Matrix, lines: &[Place<'_>], gradient: &mut Matrix) -> f32 {
+    let labels =
+        lines.iter().enumerate().map(|(place, &(window, index))| (place, index, window.lines[index].label));
+    let labelled = labels.filter(|&(_, index, label)| index > 0 && label != Label::Unclear);
+    mean(labelled.map(|(place, _, label)| {
+        cross_entropy(row(logits, place), label as usize, 1.0, row_mut(gradient, place))
+    }))
+}
+
+fn break_gradient(logits: &Matrix, lines: &[Place<'_>], gradient: &mut Matrix) {
+    for (place, &(window, index)) in lines.iter().enumerate().filter(|(_, (_, index))| *index > 0) {
+        let line = &window.lines[index];
+        if line.label == Label::Sound
+            && window.lines[index - 1].origin.map(|origin| origin + 1) == line.origin
+        {
+            gradient[(place, 0)] =
+                BREAK_WEIGHT * (logistic(logits[(place, 0)]) - f32::from(line.opens_paragraph));
+        }
+    }
+}
+
+/// Returns the mean loss.
+fn relation_gradient(logits: &Matrix, lines: &[Place<'_>], gradient: &mut Matrix) -> f32 {
+    let hidden = lines
         .iter()
-        .map(|line| Slot {
-            reading: &line.0.lines[line.1].reading,
-            opens_section: slot(line).0,
-            opens_paragraph: slot(line).1,
-        })
-        .collect();
+        .enumerate()
+        .filter_map(|(place, &(window, index))| Some((place, window.lines[index].hidden_relation?)));
+    mean(hidden.map(|(place, relation)| {
+        cross_entropy(&row(logits, place)[1..], relation as usize, 1.0, &mut row_mut(gradient, place)[1..])
+    }))
+}
+
+pub fn learn(
+    parameters: &Parameters,
+    passages: &Pool<'_>,
+    task: Task,
+    dropout: f32,
+    mut rng: Random,
+) -> Update {
+    let windows = draw(passages, task, &mut rng);
+    let lines: Vec<Place<'_>> =
+        windows.iter().flat_map(|window| (0..window.lines.len()).map(move |index| (window, index))).collect();
+    let slots: Vec<Slot<'_>> = lines.iter().map(|&(window, index)| window.slot(index)).collect();
     let mut selected: Vec<[Vec<u32>; 2]> =
         slots.iter().map(|slot| look_up(&parameters.keys, slot.reading)).collect();
-    for both in &mut selected {
-        both.iter_mut()
-            .zip(KEY_DROPOUT)
-            .for_each(|(indices, multiple)| indices.retain(|_| rng.random::<f32>() > multiple * dropout));
+    for (indices, multiple) in selected.iter_mut().flat_map(|both| both.iter_mut().zip(KEY_DROPOUT)) {
+        indices.retain(|_| rng.random::<f32>() > multiple * dropout);
     }
 
     let mut graph = Graph::new(&parameters.layers);
@@ -139,47 +203,17 @@ pub fn learn(parameters: &Parameters, passages: &Pool<'_>, dropout: f32, mut rng
         pool(&parameters.embeddings, 1.0, &selected[index], slots[index].reading, out)
     }));
     let encoded = architecture::encode(&mut graph, input);
-    let outputs = architecture::judge(&mut graph, encoded, &slots, 0..slots.len());
-
-    let spacings = graph.linear(outputs.pairs, Layer::Spacing as usize, false);
+    let Outputs { verdict, joint, pairs } = architecture::judge(&mut graph, encoded, &slots, 0..slots.len());
+    let spacings = graph.linear(pairs, Layer::Spacing as usize, false);
 
     let mut gradients = Gradients::new(&graph);
-    for (place, &(window, index)) in lines.iter().enumerate() {
-        for (distance, later) in (1..=context::REACH).zip(&window.lines[index + 1..]) {
-            let pair = context::pair_row(place, place + distance);
-            let truth = spacing(&window.lines[index], later);
-            cross_entropy(
-                row(graph.value(spacings), pair),
-                truth,
-                SPACING_WEIGHT,
-                row_mut(gradients.of(spacings), pair),
-            );
-        }
+    let mut loss = relation_gradient(graph.value(joint), &lines, gradients.of(joint));
+    if task == Task::Everything {
+        loss = verdict_gradient(graph.value(verdict), &lines, gradients.of(verdict));
+        break_gradient(graph.value(joint), &lines, gradients.of(joint));
+        spacing_gradient(graph.value(spacings), &lines, gradients.of(spacings));
+        next_sentence_gradient(graph.value(encoded), &windows, gradients.of(encoded));
     }
-    let mut loss = 0.0;
-    for (place, &(window, index)) in lines.iter().enumerate().filter(|(_, (_, index))| *index > 0) {
-        let line = &window.lines[index];
-        if line.label != Label::Unclear {
-            let logits = row(graph.value(outputs.verdict), place);
-            loss += cross_entropy(
-                logits,
-                line.label as usize,
-                1.0,
-                row_mut(gradients.of(outputs.verdict), place),
-            );
-        }
-        let (logits, slopes) =
-            (row(graph.value(outputs.joint), place), row_mut(gradients.of(outputs.joint), place));
-        if line.label == Label::Sound
-            && window.lines[index - 1].origin.map(|origin| origin + 1) == line.origin
-        {
-            slopes[0] = BREAK_WEIGHT * (logistic(logits[0]) - f32::from(line.opens_paragraph));
-        }
-        if let Some(relation) = line.hidden_relation {
-            cross_entropy(&logits[1..], relation as usize, 1.0, &mut slopes[1..]);
-        }
-    }
-    next_sentence_gradient(graph.value(encoded), &windows, gradients.of(encoded));
     let layers = gradients.propagate();
-    Update { layers, selected, inputs: std::mem::take(gradients.of(input)), loss: loss / lines.len() as f32 }
+    Update { layers, selected, inputs: std::mem::take(gradients.of(input)), loss }
 }

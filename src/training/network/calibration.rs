@@ -33,8 +33,18 @@ pub fn thresholds(model: &Model, unseen: &Pool<'_>, seed: u64) -> Thresholds {
     Thresholds { low, normal, high }
 }
 
-pub fn calibrate(mut network: Network, language: Language, unseen: &Pool<'_>, seed: u64) -> Result<Model> {
-    let raw = Model { language, thresholds: Thresholds::default(), method: Method::Network(network.clone()) };
+pub fn calibrate(
+    mut scorer: Network,
+    connector: Network,
+    language: Language,
+    unseen: &Pool<'_>,
+    seed: u64,
+) -> Result<Model> {
+    let raw = Model {
+        language,
+        thresholds: Thresholds::default(),
+        method: Method::Network { scorer: scorer.clone(), connector: connector.clone() },
+    };
     let judge = |number: u64| {
         let window = unseen.faulty_window(SENTENCES_PER_FAULT, &mut random(!seed, WINDOWS + number));
         window.score(&raw).into_iter().map(move |(index, scores)| {
@@ -51,13 +61,13 @@ pub fn calibrate(mut network: Network, language: Language, unseen: &Pool<'_>, se
         scaling(labelled.filter_map(|(scores, label, _)| Some((score(scores)?, *label == wanted))))
     };
     let sound = lines.iter().filter(|(_, label, _)| *label == Label::Sound);
-    network.calibration.scalings = [
+    scorer.calibration.scalings = [
         fault(Label::OffTopic, |scores| scores.off_topic)?,
         fault(Label::Misplaced, |scores| scores.misplaced)?,
         fault(Label::MissingLink, |scores| Some(scores.missing_link))?,
         scaling(sound.map(|(scores, _, opens)| (scores.paragraph_break, *opens)))?,
     ];
-    let model = Model { method: Method::Network(network), ..raw };
+    let model = Model { method: Method::Network { scorer, connector }, ..raw };
     Ok(Model { thresholds: thresholds(&model, unseen, seed), ..model })
 }
 

@@ -13,11 +13,14 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
+use super::metrics::mean;
 use super::planting::Pool;
 use super::{HELD_OUT_EVERY, progress, random};
 use crate::features::{context, similarity::PAIR_WIDTH};
 use crate::model::architecture::{HEADS, Layer};
+use crate::model::network::Network;
 use crate::model::{Method, Model, Thresholds};
+use batch::Task;
 use optimizer::Optimizer;
 use parameters::Parameters;
 
@@ -28,6 +31,7 @@ const FINISHING_SHARE: f32 = 0.05;
 const WARM_UP_STEPS: f32 = 100.0;
 /// Starting from a trained model, a high rate would undo what it knows.
 const ADAPTATION_RATE: f32 = 0.1;
+const CONNECTIVE_RATE: f32 = 0.3;
 
 /// A group of inputs that an ablation can leave out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -66,13 +70,50 @@ pub struct Recipe<'a> {
     /// A network to adapt.
     pub start: Option<&'a Model>,
     pub steps: usize,
+    pub connective_steps: usize,
     pub dropout: f32,
     pub without: &'a [Inputs],
     pub seed: u64,
 }
 
+impl Recipe<'_> {
+    /// Draws from the first pool, and in the last steps from the second.
+    fn fit(&self, mut parameters: Parameters, task: Task, pools: [&Pool<'_>; 2], peak_rate: f32) -> Network {
+        let (name, steps, dropout) = match task {
+            Task::Everything => ("Training", self.steps, self.dropout),
+            Task::Connectives => ("Training a copy on connectives", self.connective_steps, self.dropout),
+        };
+        let (mut optimizer, bar) =
+            (Optimizer::new(&parameters), progress(&format!("{name} for {steps} steps"), steps));
+        let mut losses = Vec::new();
+        for step in 0..steps {
+            let left = 1.0 - step as f32 / steps as f32;
+            let pool = pools[usize::from(left < FINISHING_SHARE)];
+            let stream = |batch: usize| (1 + step * BATCHES_PER_STEP + batch) as u64;
+            let learn = |batch: usize| {
+                batch::learn(&parameters, pool, task, dropout, random(self.seed, stream(batch)))
+            };
+            let updates: Vec<batch::Update> = (0..BATCHES_PER_STEP).into_par_iter().map(learn).collect();
+            optimizer.apply(
+                &mut parameters,
+                &updates,
+                peak_rate * left.min((step + 1) as f32 / WARM_UP_STEPS),
+            );
+            for (layer, rows) in self.without.iter().flat_map(|inputs| inputs.rows()) {
+                parameters.layers[layer as usize].slice_mut(ndarray::s![rows, ..]).fill(0.0);
+            }
+            losses.extend(updates.iter().map(|update| update.loss).filter(|loss| loss.is_finite()));
+            bar.inc(1);
+            if (step + 1) % steps.div_ceil(10) == 0 {
+                bar.suspend(|| eprintln!("  step {}: loss {:.4}", step + 1, mean(losses.drain(..))));
+            }
+        }
+        parameters.to_network()
+    }
+}
+
 pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
-    let Recipe { corpus, steps, seed, .. } = *recipe;
+    let Recipe { corpus, seed, .. } = *recipe;
     corpus.require(300, 4)?;
     let held_out = corpus.fold(HELD_OUT_EVERY);
     let is_held_out = |passage: &super::corpus::Passage| held_out.contains(&passage.group);
@@ -84,38 +125,13 @@ pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
 
     let passages =
         everything.iter().flat_map(|corpus| corpus.passages()).filter(|passage| !is_held_out(passage));
-    let mut parameters = match recipe.start.map(|model| &model.method) {
-        Some(Method::Network(network)) => Parameters::of(network),
-        _ => Parameters::random(passages, &mut random(seed, 0)),
+    let (parameters, peak_rate) = match recipe.start.map(|model| &model.method) {
+        Some(Method::Network { scorer, .. }) => (Parameters::of(scorer), ADAPTATION_RATE),
+        _ => (Parameters::random(passages, &mut random(seed, 0)), 1.0),
     };
-    let mut optimizer = Optimizer::new(&parameters);
-    let peak = if recipe.start.is_some() { ADAPTATION_RATE } else { 1.0 };
-    let bar = progress(&format!("Training for {steps} steps"), steps);
-    let mut loss = 0.0;
-    for step in 0..steps {
-        let left = 1.0 - step as f32 / steps as f32;
-        let pool = if left < FINISHING_SHARE { &finish } else { &bulk };
-        let learn = |batch: usize| {
-            batch::learn(
-                &parameters,
-                pool,
-                recipe.dropout,
-                random(seed, (1 + step * BATCHES_PER_STEP + batch) as u64),
-            )
-        };
-        let updates: Vec<batch::Update> = (0..BATCHES_PER_STEP).into_par_iter().map(learn).collect();
-        optimizer.apply(&mut parameters, &updates, peak * left.min((step + 1) as f32 / WARM_UP_STEPS));
-        for (layer, rows) in recipe.without.iter().flat_map(|inputs| inputs.rows()) {
-            parameters.layers[layer as usize].slice_mut(ndarray::s![rows, ..]).fill(0.0);
-        }
-        loss += (updates[0].loss - loss) / (step + 1).min(500) as f32;
-        bar.inc(1);
-        if (step + 1) % steps.div_ceil(10) == 0 {
-            bar.suspend(|| eprintln!("  step {}: loss {loss:.4}", step + 1));
-        }
-    }
-    drop(bar);
-    let mut model = calibration::calibrate(parameters.to_network(), corpus.language, &unseen, seed)?;
+    let scorer = recipe.fit(parameters, Task::Everything, [&bulk, &finish], peak_rate);
+    let connector = recipe.fit(Parameters::of(&scorer), Task::Connectives, [&bulk, &finish], CONNECTIVE_RATE);
+    let mut model = calibration::calibrate(scorer, connector, corpus.language, &unseen, seed)?;
     // A few held-out documents can miss the sentences that cause false alarms, and set the bar too low.
     if let Some(Thresholds { low, normal, high }) = recipe.start.map(|start| start.thresholds) {
         let own = model.thresholds;
