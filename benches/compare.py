@@ -137,14 +137,17 @@ class Bench:
         small = self.japanese(10 * KB)
         with Editor(SERVE, self.folder) as editor:
             editor.diagnostics(uri := editor.open("essay.md", small))
-            alone, before = p95(editor.type(uri, 1000)), editor.megabytes("VmRSS")
-            editor.type(uri, 100_000)
-            row("Memory over 100,000 edits, MB", [before, editor.megabytes("VmRSS")])
-            before = editor.megabytes("VmRSS")
+            alone, before = p95(editor.type(uri, 1000)), editor.megabytes("RssAnon")
+            editor.type(uri, 50_000)
+            halfway = editor.megabytes("RssAnon")
+            row("Heap over the first 50,000 edits, MB", [before, halfway])
+            editor.type(uri, 50_001)
+            row("Heap over the next 50,000, MB", [halfway, editor.megabytes("RssAnon")])
+            before = editor.megabytes("RssAnon")
             for number in range(1000):
                 editor.diagnostics(other := editor.open(f"{number}.md", small))
                 editor.close(other)
-            row("Memory over 1,000 documents opened and closed, MB", [before, editor.megabytes("VmRSS")])
+            row("Heap over 1,000 documents opened and closed, MB", [before, editor.megabytes("RssAnon")])
             for number in range(200):
                 editor.diagnostics(editor.open(f"{number}.md", small))
             row("Key p95 as 200 more documents are opened, ms", [alone, p95(editor.type(uri, 300))])

@@ -52,7 +52,9 @@ class Editor:
             self.arrived = time.perf_counter()
             message: Json = json.loads(body)
             if {"id", "method"} <= message.keys():
-                settings: list[Json] | None = [{"harper-ls": {}}] if message["method"] == "workspace/configuration" else None
+                settings: list[Json] | None = (
+                    [{"harper-ls": {}}] if message["method"] == "workspace/configuration" else None
+                )
                 self.send({"id": message["id"], "result": settings})
             elif wanted(message):
                 return message
