@@ -8,7 +8,8 @@ use tsunagari::prose::{Format, Prose};
 use tsunagari::text::Span;
 
 static FORMAT: LazyLock<Format> = LazyLock::new(|| {
-    Format::from_str(&std::env::var("FORMAT").expect("set FORMAT"), false).expect("FORMAT is a value of --input-format")
+    Format::from_str(&std::env::var("FORMAT").expect("set FORMAT"), false)
+        .expect("FORMAT is a value of --input-format")
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

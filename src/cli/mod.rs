@@ -17,7 +17,7 @@ use anyhow::{Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::prose::Format;
-use crate::text::printable;
+use crate::text::error_line;
 
 const WARNINGS: u8 = 1;
 const FAILURE: u8 = 2;
@@ -54,7 +54,7 @@ enum Command {
 }
 
 fn note(message: &str) {
-    let _ = writeln!(io::stderr(), "tsunagari: {}", printable(message));
+    let _ = writeln!(io::stderr(), "tsunagari: {}", error_line(message));
 }
 
 fn complain(error: &anyhow::Error) {

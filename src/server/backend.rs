@@ -15,7 +15,7 @@ use super::view::{Preferences, View};
 use super::watcher::Watcher;
 use super::{actions, present};
 use crate::prose::Format;
-use crate::text::printable;
+use crate::text::error_line;
 
 const SECTION: &str = "tsunagari";
 
@@ -52,7 +52,7 @@ async fn deliver(client: Client, documents: Arc<Documents>, mut notices: mpsc::U
                 client
                     .show_message(
                         MessageType::WARNING,
-                        format!("Tsunagari: {}", printable(&problem).replace("](", "] (")),
+                        format!("Tsunagari: {}", error_line(&problem).replace("](", "] (")),
                     )
                     .await
             }

@@ -5,7 +5,7 @@ mod printable;
 mod scan;
 
 pub use position::{Position, PositionEncoding};
-pub use printable::{excerpt, json_line, printable};
+pub use printable::{error_line, excerpt, json_line, printable};
 pub use scan::{Bytes, for_each_match};
 
 use serde::Serialize;

@@ -43,6 +43,11 @@ pub fn excerpt(text: &str, columns: usize) -> String {
     printable(whole_words.map_or(head, |(words, _)| words).trim_end()) + "…"
 }
 
+/// An error may quote a whole hostile file.
+pub fn error_line(message: &str) -> String {
+    excerpt(message, 1000)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
