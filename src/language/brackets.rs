@@ -1,5 +1,7 @@
 //! Pairs up quotes and brackets. One left open, as is normal while typing, encloses nothing.
 
+use std::cell::Cell;
+
 use crate::text::Span;
 
 /// A closing mark further than this from its opener is taken for a stray one.
@@ -10,6 +12,8 @@ pub struct Brackets {
     /// Offsets of the marks still open, by kind.
     open: [Vec<usize>; 6],
     outermost: Vec<Span>,
+    /// Where `around` last looked. Its callers go through the text in order.
+    cursor: Cell<usize>,
 }
 
 impl Brackets {
@@ -50,7 +54,12 @@ impl Brackets {
 
     /// The outermost pair that holds the byte at `offset`.
     pub fn around(&self, offset: usize) -> Option<Span> {
-        let next = self.outermost.partition_point(|pair| pair.end <= offset);
+        let mut next = self.cursor.get();
+        while next > 0 && self.outermost[next - 1].end > offset {
+            next -= 1;
+        }
+        next += self.outermost[next..].iter().take_while(|pair| pair.end <= offset).count();
+        self.cursor.set(next);
         self.outermost.get(next).copied().filter(|pair| pair.start <= offset)
     }
 }

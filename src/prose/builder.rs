@@ -206,10 +206,14 @@ impl<'a> Builder<'a> {
             self.opens_section = true;
             return;
         }
-        let pieces = &self.prose.pieces[self.paragraph_piece..];
+        let mut pieces = &self.prose.pieces[self.paragraph_piece..];
         self.opens_section |= self.prose.sentences.last().is_some_and(|last| last.language != language);
         for (index, boundary) in self.boundaries.iter().enumerate() {
-            let (span, in_markup) = locate_with_markup(pieces, boundary.span, self.source);
+            // Walking on from the last sentence beats searching, when a book is one paragraph.
+            pieces =
+                &pieces[pieces.iter().take_while(|piece| piece.text.end < boundary.span.start).count()..];
+            let own = pieces.iter().take_while(|piece| piece.text.start <= boundary.span.end).count();
+            let (span, in_markup) = locate_with_markup(&pieces[..own], boundary.span, self.source);
             let floor = self.prose.sentences.last().map_or(0, |last| last.span.end);
             let span = Span::new(span.start.max(floor), span.end.max(floor));
             if boundary.span.len() > LONGEST_SENTENCE_BYTES {

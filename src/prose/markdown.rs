@@ -41,7 +41,8 @@ fn mask(source: &str, mdx: bool) -> Cow<'_, str> {
         };
         filler.to_string().repeat(text.len())
     });
-    let only_carriage_returns = !source.contains('\n') && source.contains('\r');
+    let only_carriage_returns = memchr::memchr(b'\n', source.as_bytes()).is_none()
+        && memchr::memchr(b'\r', source.as_bytes()).is_some();
     if only_carriage_returns { Cow::Owned(masked.replace('\r', "\n")) } else { masked }
 }
 
