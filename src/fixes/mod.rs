@@ -51,9 +51,9 @@ pub fn of(essay: &Essay, index: usize, finding: &Finding) -> Vec<Fix> {
     let paragraphing = || new_paragraph(essay, index).or_else(|| join(essay, index));
     match finding.rule {
         Rule::OffTopic | Rule::Misplaced => {
-            // A sentence that seems foreign to the whole text needs a convincing place, or it had better go.
+            // A sentence that seems foreign to the whole text had better go, and is moved only to a convincing place.
             let (least_fit, removal_rank) =
-                if finding.rule == Rule::OffTopic { (0.5, 2) } else { (-0.5, usize::MAX) };
+                if finding.rule == Rule::OffTopic { (1.0, 0) } else { (-0.5, usize::MAX) };
             let mut fixes = places::moves(essay, index, least_fit);
             let rank = removal_rank.min(fixes.len());
             fixes.splice(rank..rank, remove(essay, index));
