@@ -41,6 +41,14 @@ async function pick(text) {
     .click();
 }
 
+async function goToLine(line) {
+  await page.keyboard.press("Control+g");
+  await page.locator(".quick-input-box input").fill(`:${line}`);
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: `line ${line}` }).click();
+  await page.locator(".quick-input-box input").waitFor({ state: "hidden" });
+  await page.locator(".statusbar", { hasText: `Ln ${line}, Col 1` }).waitFor();
+}
+
 const saved = (name) => fs.readFileSync(path.join(folder, name), "utf8");
 const squiggles = () => page.locator(".squiggly-info").count();
 const status = () => page.locator('[id="tsunagari.tsunagari.tsunagari.status"]').innerText();
@@ -103,14 +111,15 @@ test("typing a stray sentence gets a squiggle, and a quick fix removes it", asyn
   await page.locator(".codelens-decoration a").first().waitFor();
   assert.equal(await squiggles(), 0);
   const column = sample("library.md").split("\n")[4].indexOf(STRAY);
-  await page.keyboard.press("Control+g");
-  await page.keyboard.type("5\n", { delay: 30 });
+  await goToLine(5);
   for (let step = 0; step < column; step++) await page.keyboard.press("ArrowRight");
-  await page.keyboard.type(STRAY);
-  await until(
-    "the squiggle",
-    async () => (await squiggles()) > 0 && saved("library.md") === sample("library.md"),
-  );
+  // A phrase at a time, as an IME commits it.
+  for (const phrase of STRAY.split(/(?<=[、が])/)) {
+    await page.keyboard.insertText(phrase);
+    await until("the typing to be saved", () => saved("library.md").includes(phrase));
+  }
+  assert.equal(saved("library.md"), sample("library.md"));
+  await until("the squiggle", async () => (await squiggles()) > 0);
   await until("the status bar", async () => /Tsunagari\s+1 ¶ [1-9]/.test(await status()));
   for (let step = 0; step < 5; step++) await page.keyboard.press("ArrowLeft");
   await pick(">Show or Focus Hover");
@@ -165,8 +174,7 @@ test("English and mixed essays get findings in each language", async () => {
 
 test("proposing paragraphs makes as many as were asked for", async () => {
   const lines = saved("mixed.md").split("\n").length;
-  await page.keyboard.press("Control+g");
-  await page.keyboard.type("7\n", { delay: 30 });
+  await goToLine(7);
   await pick(">Tsunagari: Propose Paragraphs");
   await page.locator(".quick-input-message", { hasText: "How many" }).waitFor();
   await page.keyboard.type("4\n");
