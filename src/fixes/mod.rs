@@ -6,13 +6,14 @@ mod places;
 mod proof;
 
 pub use connectives::connectives;
-pub use edits::{break_before, can_join, can_open_paragraph};
+pub use edits::{can_join, can_open_paragraph};
 
 use crate::config::Rule;
 use crate::essay::Essay;
 use crate::prose::Format;
 use crate::rules::{Finding, Message, paragraph_break, paragraph_join};
 use crate::text::Edit;
+use edits::break_before;
 use proof::Change;
 
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ pub fn join(essay: &Essay, index: usize) -> Option<Fix> {
 }
 
 fn remove(essay: &Essay, index: usize) -> Option<Fix> {
-    let change = Change { removed: 1, ..Change::paragraphs(-isize::from(essay.stands_alone(index))) };
+    let change = Change { removed: 1, ..Change::taking_out(essay, index) };
     proven(
         essay,
         Message::new("この文を削除する", "Remove this sentence"),
@@ -51,13 +52,14 @@ pub fn of(essay: &Essay, index: usize, finding: &Finding) -> Vec<Fix> {
     let paragraphing = || new_paragraph(essay, index).or_else(|| join(essay, index));
     match finding.rule {
         Rule::OffTopic | Rule::Misplaced => {
+            let removal = remove(essay, index).into_iter();
             // A sentence that seems foreign to the whole text had better go, and is moved only to a convincing place.
-            let (least_fit, removal_rank) =
-                if finding.rule == Rule::OffTopic { (1.0, 0) } else { (-0.5, usize::MAX) };
-            let mut fixes = places::moves(essay, index, least_fit);
-            let rank = removal_rank.min(fixes.len());
-            fixes.splice(rank..rank, remove(essay, index));
-            fixes.into_iter().chain(paragraphing()).chain(connectives(essay, index)).collect()
+            let ranked: Vec<Fix> = if finding.rule == Rule::OffTopic {
+                removal.chain(places::moves(essay, index, 1.0)).collect()
+            } else {
+                places::moves(essay, index, -0.5).into_iter().chain(removal).collect()
+            };
+            ranked.into_iter().chain(paragraphing()).chain(connectives(essay, index)).collect()
         }
         Rule::MissingLink => {
             new_paragraph(essay, index).into_iter().chain(connectives(essay, index)).collect()

@@ -48,21 +48,18 @@ fn title(essay: &Essay, index: usize, place: Place) -> Message {
     let quote = |other: usize| {
         excerpt(essay.prose.text(other), essay.language(other).pick(QUOTED_COLUMNS, QUOTED_COLUMNS + 10))
     };
-    match place {
-        _ if !is_swap(essay, index, place) => match place {
-            Place::After(other) => Message::new(
-                format!("「{}」の後ろへ移す", quote(other)),
-                format!("Move after “{}”", quote(other)),
-            ),
-            Place::Before(other) => Message::new(
-                format!("「{}」の前へ移す", quote(other)),
-                format!("Move before “{}”", quote(other)),
-            ),
-        },
-        Place::After(other) if other > index => {
+    match (place, is_swap(essay, index, place)) {
+        (Place::After(other), true) if other > index => {
             Message::new("次の文と入れ替える", "Swap with the next sentence")
         }
-        _ => Message::new("前の文と入れ替える", "Swap with the previous sentence"),
+        (_, true) => Message::new("前の文と入れ替える", "Swap with the previous sentence"),
+        (Place::After(other), false) => Message::new(
+            format!("「{}」の後ろへ移す", quote(other)),
+            format!("Move after “{}”", quote(other)),
+        ),
+        (Place::Before(other), false) => {
+            Message::new(format!("「{}」の前へ移す", quote(other)), format!("Move before “{}”", quote(other)))
+        }
     }
 }
 
@@ -102,7 +99,7 @@ pub fn moves(essay: &Essay, index: usize, least_fit: f32) -> Vec<Fix> {
     let shortlist = glanced
         .filter(|&(rank, (place, ..))| rank < SHORTLIST || is_swap(essay, index, place))
         .map(|(_, (place, ..))| place);
-    let change = Change::paragraphs(-isize::from(essay.stands_alone(index)));
+    let change = Change::taking_out(essay, index);
     let mut found: Vec<Fix> = Vec::new();
     for (place, fit, _) in rank(shortlist.collect(), STUDY) {
         let wanted = fit > present.max(least_fit)

@@ -22,6 +22,11 @@ impl Change {
         Self { paragraphs, ..Self::default() }
     }
 
+    /// A sentence that is a paragraph by itself takes the paragraph with it.
+    pub fn taking_out(essay: &Essay, index: usize) -> Self {
+        Self::paragraphs(-isize::from(essay.stands_alone(index)))
+    }
+
     fn between(before: &Prose, after: &Prose) -> Self {
         let mut surplus = foldhash::HashMap::<&str, isize>::default();
         for (prose, sign) in [(before, 1), (after, -1)] {
