@@ -1,3 +1,5 @@
+mod released;
+
 use serde_json::json;
 
 use crate::client::{Client, uri};
