@@ -9,6 +9,7 @@ pub mod files;
 pub mod fixes;
 pub mod flow_map;
 pub mod language;
+pub mod messages;
 pub mod model;
 pub mod project;
 pub mod prose;

@@ -1,6 +1,9 @@
 //! A document to its report: the findings that its settings, comments and dismissals let through.
 
+mod coverage;
 mod directives;
+
+pub use coverage::{Coverage, Unjudged};
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -10,9 +13,10 @@ use anyhow::Result;
 use crate::config::{Level, Rule};
 use crate::essay::{Essay, Reuse};
 use crate::language::Language;
+use crate::messages::{Locale, Message};
 use crate::project::Project;
 use crate::prose::{Format, LONGEST_SENTENCE_BYTES, Syntax};
-use crate::rules::{DETECTORS, Finding, Message, paragraph_break, paragraph_join};
+use crate::rules::{DETECTORS, Finding, paragraph_break, paragraph_join};
 use crate::text::Span;
 use directives::Directives;
 
@@ -106,9 +110,13 @@ impl Analysis {
         self.project.settings.rules.of(rule)
     }
 
+    fn applies(&self, rule: Rule, sentence: usize) -> bool {
+        self.level(rule) != Level::Off && !self.directives.silences(rule, sentence)
+    }
+
     fn is_on(&self, report: &Report) -> bool {
-        self.level(report.finding.rule) != Level::Off
-            && !self.directives.silences(report.finding.rule, report.sentence)
+        self.applies(report.finding.rule, report.sentence)
+            && report.finding.holds_in_source(&self.essay, report.sentence)
     }
 
     pub fn is_dismissed(&self, report: &Report) -> bool {
@@ -170,16 +178,19 @@ impl Analysis {
         report.finding.related.iter().map(|&offset| report.sentence.saturating_add_signed(offset))
     }
 
-    /// The language of messages: the setting, else the editor's, else the document's.
-    pub fn locale(&self, client: Option<Language>) -> Language {
-        self.project.settings.locale.forced().or(client).unwrap_or_else(|| self.essay.main_language())
+    /// What the writer would wrongly take to have been checked, or switched off, and where it starts.
+    pub fn notices(&self) -> impl Iterator<Item = (usize, Message)> {
+        let overlong = |span: &Span| {
+            (span.start, Message::new("overlong-sentence").with("limit", LONGEST_SENTENCE_BYTES))
+        };
+        let mistakes = self.directives.mistakes.iter().map(|(span, message)| (span.start, message.clone()));
+        self.essay.prose.overlong.iter().map(overlong).chain(mistakes)
     }
-}
 
-pub fn overlong_sentence() -> Message {
-    let limit = LONGEST_SENTENCE_BYTES;
-    Message::new(
-        format!("一文が上限の {limit} バイトを超えているため、検査していません。"),
-        format!("This sentence is over the limit of {limit} bytes, and was not checked."),
-    )
+    /// The language of messages: the setting, else the editor's, else the document's.
+    pub fn locale(&self, client: Option<Locale>) -> Locale {
+        let of = |language: Language| language.pick(Locale::Japanese, Locale::English);
+        let setting = self.project.settings.locale.forced().map(of);
+        setting.or(client).unwrap_or_else(|| of(self.essay.main_language()))
+    }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::inputs::{Input, Options};
 use super::{FAILURE, WARNINGS, ci, readable};
-use crate::analysis::Report;
+use crate::analysis::{Coverage, Report};
 use crate::config::Rule;
 use crate::prose::Format;
 use crate::rules::paragraph_break;
@@ -56,15 +56,28 @@ struct Checked {
     notes: Vec<String>,
     warnings: usize,
     advice: usize,
+    coverage: Coverage,
+}
+
+impl Checked {
+    /// What is said of a document however it is printed or fixed.
+    fn summary(input: &Input) -> Self {
+        Self {
+            notes: input.omissions(),
+            warnings: input.analysis.warnings().count(),
+            coverage: Coverage::of(&input.analysis),
+            ..Self::default()
+        }
+    }
 }
 
 fn json_line(input: &Input, report: &Report) -> String {
     let (finding, span) = (&report.finding, input.analysis.span(report));
     let (line, column) = input.line_and_column(span.start);
-    let fix = |fix: fixes::Fix| json!({ "title": fix.title.get(input.locale), "edits": fix.edits });
+    let fix = |fix: fixes::Fix| json!({ "title": fix.title.render(input.locale), "edits": fix.edits });
     let row = json!({
         "path": input.name(), "rule": finding.rule, "start": span.start, "end": span.end, "line": line, "column": column,
-        "severity": input.analysis.level(finding.rule), "confidence": finding.confidence, "message": finding.message.get(input.locale),
+        "severity": input.analysis.level(finding.rule), "confidence": finding.confidence, "message": finding.message.render(input.locale),
         "excerpt": input.analysis.essay.prose.text(report.sentence),
         "fixes": fixes::of(&input.analysis.essay, report.sentence, finding).into_iter().map(fix).collect::<Vec<_>>(),
     });
@@ -75,6 +88,10 @@ impl Arguments {
     fn with_breaks(&self, input: &Input) -> Result<(String, usize)> {
         let (analysis, essay) = (&input.analysis, &input.analysis.essay);
         ensure!(essay.syntax.format != Format::Docx, "a .docx is only read, never changed");
+        ensure!(
+            !input.format_is_assumed || input.is_standard_input(),
+            "its name does not tell its format, and a blank line could break it; if it is prose, pass --input-format"
+        );
         let breaks: Vec<usize> = match self.paragraphs {
             Some(count) => {
                 paragraph_break::propose(essay, 0..essay.len(), Some(count), &analysis.project.settings)?
@@ -91,17 +108,16 @@ impl Arguments {
 
     fn rewrite(&self, input: &Input) -> Result<Checked> {
         let (fixed, count) = self.with_breaks(input)?;
-        let warnings = input.analysis.warnings().count();
+        let inserted = || format!("{}: paragraph breaks inserted: {count}", input.name());
         if self.diff {
-            return Ok(Checked {
-                document: readable::diff(input, &fixed).into(),
-                warnings,
-                advice: count,
-                ..Checked::default()
-            });
+            let document = readable::diff(input, &fixed).into();
+            return Ok(Checked { document, advice: count, ..Checked::summary(input) });
         }
         if input.is_standard_input() {
-            return Ok(Checked { document: input.decoded.saved_as(&fixed)?, warnings, ..Checked::default() });
+            let mut checked =
+                Checked { document: input.decoded.saved_as(&fixed)?, ..Checked::summary(input) };
+            checked.notes.extend((count > 0).then(inserted));
+            return Ok(checked);
         }
         if count == 0 {
             return Ok(self.list(input));
@@ -109,19 +125,14 @@ impl Arguments {
         ensure!(input.decoded.is_unchanged(&input.path), "it changed while it was being checked");
         files::write_atomically(&input.path, &input.decoded.saved_as(&fixed)?)?;
         let mut checked = self.options.read(&input.path)?.map(|fixed| self.list(&fixed)).unwrap_or_default();
-        checked.notes.push(format!("{}: paragraph breaks inserted: {count}", input.name()));
+        checked.notes.push(inserted());
         Ok(checked)
     }
 
     fn list(&self, input: &Input) -> Checked {
         let reports = input.analysis.reports();
         let advice = reports.iter().filter(|report| report.finding.rule.is_advice()).count();
-        let mut checked = Checked {
-            warnings: reports.len() - advice,
-            advice,
-            notes: input.omissions(),
-            ..Checked::default()
-        };
+        let mut checked = Checked { advice, ..Checked::summary(input) };
         let lines = |line: fn(&Input, &Report) -> String| {
             reports.par_iter().map(|report| line(input, report)).collect()
         };
@@ -153,18 +164,21 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         checked.notes.iter().for_each(|note| super::note(note));
         total.sarif.extend(checked.sarif);
         (total.warnings, total.advice) = (total.warnings + checked.warnings, total.advice + checked.advice);
+        total.coverage.add(&checked.coverage);
         documents += usize::from(has_prose);
         Ok(())
     })?;
-    match arguments.format {
-        Output::Sarif => _ = super::print(format!("{:#}\n", ci::sarif_log(total.sarif)))?,
-        Output::Text if documents > 0 => writeln!(
+    if arguments.format == Output::Sarif {
+        super::print(format!("{:#}\n", ci::sarif_log(total.sarif)))?;
+    }
+    if documents > 0 {
+        let (warnings, advice, coverage) =
+            (total.warnings, total.advice, readable::coverage(&total.coverage));
+        // A closed standard error must not turn warnings into success.
+        let _ = writeln!(
             std::io::stderr(),
-            "Documents: {documents}. Warnings: {}. Paragraph advice: {}.",
-            total.warnings,
-            total.advice
-        )?,
-        _ => {}
+            "Documents: {documents}. Warnings: {warnings}. Paragraph advice: {advice}.\n{coverage}"
+        );
     }
     Ok(ExitCode::from(if failed { FAILURE } else { WARNINGS * u8::from(total.warnings > 0) }))
 }

@@ -37,7 +37,7 @@ pub fn annotation(input: &Input, report: &Report) -> String {
     let (level, rule, message) = (
         level(input, report, "notice"),
         report.finding.rule.name(),
-        data(report.finding.message.get(input.locale)),
+        data(&report.finding.message.render(input.locale)),
     );
     format!("::{level} file={file},line={line},endLine={end_line}{columns},title={rule}::{message}\n")
 }
@@ -45,7 +45,7 @@ pub fn annotation(input: &Input, report: &Report) -> String {
 pub fn sarif_result(input: &Input, report: &Report) -> Value {
     let [(line, column), (end_line, end_column)] = region(input, report);
     // Square brackets in a SARIF message make a link.
-    let text = report.finding.message.get(input.locale).replace('[', "\\[").replace(']', "\\]");
+    let text = report.finding.message.render(input.locale).replace('[', "\\[").replace(']', "\\]");
     json!({
         "ruleId": report.finding.rule,
         "level": level(input, report, "note"),

@@ -9,15 +9,17 @@ use rayon::prelude::*;
 use ropey::Rope;
 use serde_json::json;
 
-use crate::analysis::{self, Analysis};
+use super::folders::{self, Found};
+use crate::analysis::Analysis;
 use crate::config::{LanguageChoice, Sensitivity};
 use crate::files::{self, Decoded, LARGEST_DOCUMENT_BYTES};
-use crate::language::Language;
+use crate::messages::{Locale, Message};
 use crate::project::{Layers, Project};
 use crate::prose::Format;
-use crate::text::{BOM, PositionEncoding, Span};
+use crate::text::{BOM, PositionEncoding};
 
 const STANDARD_INPUT: &str = "-";
+const UNSUPPORTED: &str = "its format is not supported; save it as .docx, .md or .txt";
 /// Files analysed side by side before their output is written.
 const FILES_AT_ONCE: usize = 32;
 
@@ -54,7 +56,9 @@ pub struct Input {
     pub path: PathBuf,
     pub decoded: Decoded,
     pub analysis: Analysis,
-    pub locale: Language,
+    pub locale: Locale,
+    /// Nothing said what its format is, so it was read as plain text.
+    pub format_is_assumed: bool,
     lines: Rope,
 }
 
@@ -66,17 +70,13 @@ impl Input {
     /// What was not checked, which must not pass for clean.
     pub fn omissions(&self) -> Vec<String> {
         let (essay, name) = (&self.analysis.essay, self.name());
-        let overlong = |span: &Span| {
-            format!(
-                "{name}:{}: {}",
-                self.line_and_column(span.start).0,
-                analysis::overlong_sentence().get(self.locale)
-            )
+        let notice = |(offset, message): (usize, Message)| {
+            format!("{name}:{}: {}", self.line_and_column(offset).0, message.render(self.locale))
         };
         let nothing = essay
             .is_empty()
             .then(|| format!("{name}: nothing to check: it has no sentences of Japanese or English prose"));
-        essay.prose.overlong.iter().map(overlong).chain(nothing).collect()
+        self.analysis.notices().map(notice).chain(nothing).collect()
     }
 
     pub fn is_standard_input(&self) -> bool {
@@ -104,16 +104,21 @@ impl Options {
     }
 
     /// `None` if the settings say to ignore the file.
-    pub fn read(&self, path: &Path) -> Result<Option<Input>> {
+    fn project(&self, path: &Path) -> Result<Option<Project>> {
         let absolute = files::absolute(path)?;
         let mut project = Project::default();
         project.refresh(absolute.parent(), &self.layers()?)?;
-        if project.ignores(&absolute) {
-            return Ok(None);
-        }
+        Ok((!project.ignores(&absolute)).then_some(project))
+    }
+
+    /// `None` if the settings say to ignore the file.
+    pub fn read(&self, path: &Path) -> Result<Option<Input>> {
+        let Some(project) = self.project(path)? else { return Ok(None) };
         let piped = path == Path::new(STANDARD_INPUT);
-        let format = self.input_format.or(Format::of_path(path)).unwrap_or(Format::Plain);
+        let known = self.input_format.or(Format::of_path(path));
+        let format = known.unwrap_or(Format::Plain);
         let read = || -> Result<Input> {
+            ensure!(known.is_some() || !folders::is_unreadable(path), UNSUPPORTED);
             let decoded = if piped {
                 Decoded::new(files::read_limited(io::stdin(), LARGEST_DOCUMENT_BYTES)?, format, self.encoding)
             } else {
@@ -124,6 +129,7 @@ impl Options {
                 path: path.to_owned(),
                 lines: Rope::from(decoded.text.as_str()),
                 locale: analysis.locale(None),
+                format_is_assumed: known.is_none(),
                 decoded,
                 analysis,
             })
@@ -149,12 +155,14 @@ impl Options {
             .as_deref()
             .map(|name| crate::model::Models::named(name, &std::env::current_dir()?))
             .transpose()?;
-        let found: Vec<Result<PathBuf>> = if paths.is_empty() {
-            vec![Ok(STANDARD_INPUT.into())]
-        } else {
-            paths.iter().flat_map(|path| expand(path)).collect()
-        };
-        let (mut found, mut complaints) = (found.into_iter().peekable(), foldhash::HashSet::default());
+        let mut found = Found::default();
+        paths.iter().for_each(|path| found.add(path));
+        found.documents.extend(paths.is_empty().then(|| Ok(STANDARD_INPUT.into())));
+        for path in found.unread.iter().filter(|path| !matches!(self.project(path), Ok(None))) {
+            super::note(&format!("{}: not read: {UNSUPPORTED}", path.display()));
+        }
+        let (mut found, mut complaints) =
+            (found.documents.into_iter().peekable(), foldhash::HashSet::default());
         while found.peek().is_some() {
             let batch: Vec<Result<PathBuf>> = found.by_ref().take(FILES_AT_ONCE).collect();
             let done: Vec<Result<Option<T>>> = batch
@@ -170,22 +178,5 @@ impl Options {
             }
         }
         Ok(!complaints.is_empty())
-    }
-}
-
-fn expand(path: &Path) -> Vec<Result<PathBuf>> {
-    if !path.is_dir() {
-        return vec![Ok(path.to_owned())];
-    }
-    // Word keeps a lock file, ~$name.docx, beside a document that is open.
-    let is_document = |file: &Path| {
-        Format::of_path(file).is_some()
-            && !file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
-    };
-    let found: Vec<Result<PathBuf>> = files::walk(path, is_document).collect();
-    if found.is_empty() {
-        vec![Err(anyhow::anyhow!("{} has no documents to check", path.display()))]
-    } else {
-        found
     }
 }

@@ -3,21 +3,22 @@
 mod check;
 mod ci;
 mod eval;
+mod folders;
 mod inputs;
+mod outputs;
 mod readable;
 mod report;
 mod scores;
 mod train;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::prose::Format;
 use crate::text::error_line;
+use outputs::refuse_to_replace_a_document;
 
 const WARNINGS: u8 = 1;
 const FAILURE: u8 = 2;
@@ -64,16 +65,6 @@ fn complain(error: &anyhow::Error) {
 fn print(text: impl AsRef<[u8]>) -> Result<ExitCode> {
     io::stdout().write_all(text.as_ref())?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// `--output essay.md` is a slip that would cost the essay.
-fn refuse_to_replace_a_document(output: &Path) -> Result<()> {
-    ensure!(
-        Format::of_path(output).is_none() || !output.exists(),
-        "{} is a document, and will not be overwritten",
-        output.display()
-    );
-    Ok(())
 }
 
 pub fn main() -> ExitCode {

@@ -6,10 +6,10 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::inputs::Input;
-use crate::analysis::Report;
+use crate::analysis::{Coverage, Report, Unjudged};
 use crate::config::Level;
 use crate::prose::Format;
-use crate::rules::Finding;
+use crate::rules::{FEWEST_SENTENCES, Finding};
 use crate::text::{Span, excerpt, printable};
 
 /// With the gutter, an excerpt fits in 80 columns. A Japanese paragraph is one very long line.
@@ -47,11 +47,25 @@ pub fn finding(input: &Input, report: &Report) -> String {
         .bold(),
     );
     let (quoted, columns) = quotation(analysis.essay.prose.text(report.sentence), finding);
-    let (rule, message) = (finding.rule.name(), finding.message.get(input.locale));
+    let (rule, message) = (finding.rule.name(), finding.message.render(input.locale));
     let (indent, underline) = (" ".repeat(columns.start), "^".repeat(columns.len()));
     format!(
         "{bold}{place}:{bold:#} {colour}{rule}{colour:#}\n  {message}\n  | {quoted}\n  | {indent}{colour}{underline}{colour:#}\n\n"
     )
+}
+
+pub fn coverage(coverage: &Coverage) -> String {
+    let count = |(reason, count): (&Unjudged, &usize)| match reason {
+        Unjudged::SwitchedOff => format!("{count} with the rules switched off"),
+        Unjudged::Quoted => format!("{count} in dialogue or quotations"),
+        Unjudged::Unfinished => format!("{count} with no final stop"),
+        Unjudged::ShortSection => format!("{count} in sections of under {FEWEST_SENTENCES} sentences"),
+        Unjudged::OpensSection => format!("{count} at the start of a section"),
+        Unjudged::Overlong => format!("{count} too long"),
+    };
+    let judged = format!("Sentences judged: {} of {}.", coverage.judged, coverage.sentences());
+    let reasons: Vec<String> = coverage.unjudged.iter().map(count).collect();
+    if reasons.is_empty() { judged } else { format!("{judged} Not judged: {}.", reasons.join(", ")) }
 }
 
 /// A patch must hold the exact text, so control characters are hidden only on a terminal.

@@ -1,13 +1,16 @@
 //! Reading and writing users' files.
 
 mod docx;
+mod encoding;
+mod write;
+
+pub use write::{write_atomically, write_quoting};
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use anyhow::{Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::prose::Format;
@@ -27,26 +30,6 @@ pub fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
     read_limited(File::open(path)?, limit)
 }
 
-/// Whoever reads the file sees the old one or the new one, whole. A link keeps its target.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().context("it is not a file")?;
-        let create = |path: &Path| File::create_new(path);
-        let mut temporary = tempfile::Builder::new().prefix(".tsunagari-").make_in(folder, create)?;
-        if let Ok(metadata) = fs::metadata(&target) {
-            ensure!(metadata.is_file(), "it is not a regular file");
-            ensure!(!metadata.permissions().readonly(), "it is read-only");
-            temporary.as_file().set_permissions(metadata.permissions())?;
-        }
-        temporary.write_all(bytes)?;
-        temporary.as_file().sync_all()?;
-        temporary.persist(target)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
 /// With `..` taken out, so that its ancestors are the folders that really hold it.
 pub fn absolute(path: &Path) -> Result<PathBuf> {
     let path = std::path::absolute(path)?;
@@ -55,10 +38,12 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
 }
 
 /// The files below a folder that `wanted` accepts, in order, less hidden and git-ignored ones.
+/// A broken link is among them, so that it fails to open instead of going unnoticed.
 pub fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<PathBuf>> {
     ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build().filter_map(
         move |entry| match entry {
-            Ok(entry) => (entry.path().is_file() && wanted(entry.path())).then(|| Ok(entry.into_path())),
+            Ok(entry) => ((entry.path().is_file() || !entry.path().exists()) && wanted(entry.path()))
+                .then(|| Ok(entry.into_path())),
             Err(error) => Some(Err(error.into())),
         },
     )
@@ -81,19 +66,20 @@ impl Decoded {
         if format == Format::Docx {
             return Ok(Self { text: docx::paragraphs(&original)?, encoding: UTF_8, original });
         }
-        let encoding =
-            encoding.or(Encoding::for_bom(&original).map(|(encoding, _)| encoding)).unwrap_or_else(|| {
-                let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-                detector.feed(&original, true);
-                detector.guess(None, Utf8Detection::Allow)
-            });
+        let encoding = encoding.unwrap_or_else(|| encoding::detect(&original));
         let (text, malformed) = encoding.decode_without_bom_handling(&original);
         if text.contains('\0') {
             bail!(
                 "it is a binary file, not text (for UTF-16 with no byte order mark, pass --encoding utf-16le)"
             );
         }
-        ensure!(!malformed, "it is not valid {}; name its encoding with --encoding", encoding.name());
+        if malformed {
+            let (line, column) = encoding::first_error(&original, encoding).unwrap_or_default();
+            bail!(
+                "it is not valid {} at line {line}, column {column}; repair it there, or name its encoding with --encoding",
+                encoding.name()
+            );
+        }
         Ok(Self { text: text.into_owned(), encoding, original })
     }
 

@@ -10,8 +10,9 @@ pub use edits::{can_join, can_open_paragraph};
 
 use crate::config::Rule;
 use crate::essay::Essay;
+use crate::messages::Message;
 use crate::prose::Format;
-use crate::rules::{Finding, Message, paragraph_break, paragraph_join};
+use crate::rules::{Finding, paragraph_break, paragraph_join};
 use crate::text::Edit;
 use edits::break_before;
 use proof::Change;
@@ -40,26 +41,18 @@ pub fn join(essay: &Essay, index: usize) -> Option<Fix> {
 
 fn remove(essay: &Essay, index: usize) -> Option<Fix> {
     let change = Change { removed: 1, ..Change::taking_out(essay, index) };
-    proven(
-        essay,
-        Message::new("この文を削除する", "Remove this sentence"),
-        vec![edits::remove(essay, index)?],
-        change,
-    )
+    proven(essay, Message::new("remove-sentence"), vec![edits::remove(essay, index)?], change)
 }
 
 pub fn of(essay: &Essay, index: usize, finding: &Finding) -> Vec<Fix> {
     let paragraphing = || new_paragraph(essay, index).or_else(|| join(essay, index));
     match finding.rule {
         Rule::OffTopic | Rule::Misplaced => {
-            let removal = remove(essay, index).into_iter();
-            // A sentence that seems foreign to the whole text had better go, and is moved only to a convincing place.
-            let ranked: Vec<Fix> = if finding.rule == Rule::OffTopic {
-                removal.chain(places::moves(essay, index, 1.0)).collect()
-            } else {
-                places::moves(essay, index, -0.5).into_iter().chain(removal).collect()
-            };
-            ranked.into_iter().chain(paragraphing()).chain(connectives(essay, index)).collect()
+            // A sentence that seems foreign to the whole text is moved only to a convincing place.
+            let least_fit = if finding.rule == Rule::OffTopic { 1.0 } else { -0.5 };
+            let moves = places::moves(essay, index, least_fit).into_iter();
+            // The verdict is a guess, so the one fix that loses words comes last.
+            moves.chain(paragraphing()).chain(connectives(essay, index)).chain(remove(essay, index)).collect()
         }
         Rule::MissingLink => {
             new_paragraph(essay, index).into_iter().chain(connectives(essay, index)).collect()

@@ -4,8 +4,8 @@ use super::edits::{self, Place};
 use super::proof::Change;
 use super::{Fix, proven};
 use crate::essay::Essay;
+use crate::messages::Message;
 use crate::model::{Placed, Scores, logit};
-use crate::rules::Message;
 use crate::text::excerpt;
 
 const SEARCH_REACH: usize = 40;
@@ -49,17 +49,10 @@ fn title(essay: &Essay, index: usize, place: Place) -> Message {
         excerpt(essay.prose.text(other), essay.language(other).pick(QUOTED_COLUMNS, QUOTED_COLUMNS + 10))
     };
     match (place, is_swap(essay, index, place)) {
-        (Place::After(other), true) if other > index => {
-            Message::new("次の文と入れ替える", "Swap with the next sentence")
-        }
-        (_, true) => Message::new("前の文と入れ替える", "Swap with the previous sentence"),
-        (Place::After(other), false) => Message::new(
-            format!("「{}」の後ろへ移す", quote(other)),
-            format!("Move after “{}”", quote(other)),
-        ),
-        (Place::Before(other), false) => {
-            Message::new(format!("「{}」の前へ移す", quote(other)), format!("Move before “{}”", quote(other)))
-        }
+        (Place::After(other), true) if other > index => Message::new("swap-with-next"),
+        (_, true) => Message::new("swap-with-previous"),
+        (Place::After(other), false) => Message::new("move-after").with("opening", quote(other)),
+        (Place::Before(other), false) => Message::new("move-before").with("opening", quote(other)),
     }
 }
 

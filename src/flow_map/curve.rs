@@ -1,9 +1,12 @@
 //! The break score along the whole essay, with its paragraphs, proposals and findings.
 
-use std::fmt::{self, Write};
+use std::ops::Range;
 
-use crate::analysis::{Analysis, Report};
+use maud::{Markup, html};
+
+use crate::analysis::Report;
 use crate::config::Rule;
+use crate::essay::Essay;
 
 const WIDTH: f32 = 800.0;
 const MARGIN: f32 = 18.0;
@@ -12,56 +15,49 @@ const BASE: f32 = 76.0;
 /// A longer essay is drawn in several strips, so that each sentence stays visible.
 const SENTENCES_PER_STRIP: usize = 120;
 
-pub fn write(out: &mut String, analysis: &Analysis, reports: &[&Report], label: &str) -> fmt::Result {
-    let essay = &analysis.essay;
-    let per_strip = essay.len().div_ceil(essay.len().div_ceil(SENTENCES_PER_STRIP).max(1)).max(1);
-    let mut reports = reports.iter().peekable();
-    out.push_str(r#"<div class="curve">"#);
-    for first in (0..essay.len()).step_by(per_strip) {
-        let strip = first..essay.len().min(first + per_strip);
-        let x = |index: usize| {
-            MARGIN + (index - first) as f32 * (WIDTH - 2.0 * MARGIN) / (per_strip - 1).max(1) as f32
-        };
-        write!(
-            out,
-            r#"<svg viewBox="0 0 {WIDTH} 96" role="img" aria-label="{label}"><path class="area" d="M{:.0} {BASE}"#,
-            x(first)
-        )?;
-        for index in strip.clone() {
-            write!(
-                out,
-                "L{:.0} {:.0}",
-                x(index),
-                BASE - (BASE - TOP) * essay.scores[index].map_or(0.0, |scores| scores.paragraph_break)
-            )?;
-        }
-        write!(out, r#"V{BASE}Z"/><path class="existing" d=""#)?;
-        strip
-            .clone()
-            .filter(|&index| essay.marks(index).opens_paragraph)
-            .try_for_each(|index| write!(out, "M{:.0} {TOP}V{BASE}", x(index)))?;
-        out.push_str(r#""/>"#);
-        for index in strip
-            .clone()
-            .filter(|index| *index == first || (index + 1) % 10 == 0 && index - first > per_strip / 30)
-        {
-            write!(out, r#"<text class="tick" x="{:.0}" y="92">{}</text>"#, x(index), index + 1)?;
-        }
-        while let Some(report) = reports.next_if(|report| strip.contains(&report.sentence)) {
-            let (at, number) = (x(report.sentence), report.sentence + 1);
-            match report.finding.rule {
-                Rule::ParagraphJoin => {}
-                Rule::ParagraphBreak => write!(
-                    out,
-                    r##"<a href="#s{number}"><path class="proposal" d="M{at:.0} {TOP}V{BASE}"/><text class="mark" x="{at:.0}" y="12">¶</text></a>"##
-                )?,
-                _ => write!(
-                    out,
-                    r##"<a href="#s{number}"><text class="mark alarm" x="{at:.0}" y="12">▼</text></a>"##
-                )?,
+/// `room` is the number of sentences that would fill the strip.
+fn strip(essay: &Essay, sentences: Range<usize>, room: usize, reports: &[&Report], label: &str) -> Markup {
+    let first = sentences.start;
+    let x = |index: usize| {
+        format!("{:.0}", MARGIN + (index - first) as f32 * (WIDTH - 2.0 * MARGIN) / (room - 1).max(1) as f32)
+    };
+    let y =
+        |index: usize| BASE - (BASE - TOP) * essay.scores[index].map_or(0.0, |scores| scores.paragraph_break);
+    let upright = |index: usize| format!("M{} {TOP}V{BASE}", x(index));
+    let outline: String = sentences.clone().map(|index| format!("L{} {:.0}", x(index), y(index))).collect();
+    let paragraphs: String =
+        sentences.clone().filter(|&index| essay.marks(index).opens_paragraph).map(upright).collect();
+    let has_tick =
+        |index: &usize| *index == first || (index + 1).is_multiple_of(10) && index - first > room / 30;
+    html! {
+        svg viewBox={ "0 0 " (WIDTH.to_string()) " 96" } role="img" aria-label=(label) {
+            path.area d=(format!("M{} {BASE}{outline}V{BASE}Z", x(first))) {}
+            path.existing d=(paragraphs) {}
+            @for index in sentences.clone().filter(has_tick) {
+                text.tick x=(x(index)) y="92" { (index + 1) }
+            }
+            @for report in reports.iter().filter(|report| report.finding.rule != Rule::ParagraphJoin) {
+                a href={ "#s" (report.sentence + 1) } {
+                    @if report.finding.rule == Rule::ParagraphBreak {
+                        path.proposal d=(upright(report.sentence)) {}
+                        text.mark x=(x(report.sentence)) y="12" { "¶" }
+                    } @else {
+                        text.mark.alarm x=(x(report.sentence)) y="12" { "▼" }
+                    }
+                }
             }
         }
-        out.push_str("</svg>");
     }
-    out.write_str("</div>")
+}
+
+pub fn draw(essay: &Essay, reports: &[&Report], label: &str) -> Markup {
+    let room = essay.len().div_ceil(essay.len().div_ceil(SENTENCES_PER_STRIP).max(1)).max(1);
+    html! {
+        div.curve {
+            @for first in (0..essay.len()).step_by(room) {
+                @let sentences = first..essay.len().min(first + room);
+                (strip(essay, sentences.clone(), room, super::reports_on(reports, sentences), label))
+            }
+        }
+    }
 }

@@ -1,11 +1,10 @@
 //! Lays the strongest lexical chains out in a few lanes beside the sentences.
 
-use std::fmt::{self, Write};
+use maud::{Markup, html};
 
-use super::text;
 use crate::essay::Essay;
 use crate::features::chains::{self, Chain, SHORTEST_GAP};
-use crate::text::Span;
+use crate::text::{Span, printable};
 
 const LANES: usize = 5;
 const FEWEST_SENTENCES: usize = 2;
@@ -73,39 +72,41 @@ impl Lanes {
         Self(rows)
     }
 
-    pub fn write_cells(&self, out: &mut String, index: usize) -> fmt::Result {
-        out.push_str(r#"<span class="lanes" aria-hidden="true">"#);
-        for (lane, cell) in self.0[index].cells.iter().enumerate() {
-            let name = letter(lane);
-            match cell {
-                Cell::Empty => out.write_str("<i></i>"),
-                Cell::Running => write!(out, r#"<i class="{name} on"></i>"#),
-                Cell::Paused => write!(out, r#"<i class="{name} on paused"></i>"#),
-                Cell::Start => write!(out, r#"<i class="{name} on start"><b>{name}</b></i>"#),
-                Cell::Mention => write!(out, r#"<i class="{name} on"><b>{name}</b></i>"#),
-                Cell::End => write!(out, r#"<i class="{name} on end"><b>{name}</b></i>"#),
-            }?;
+    pub fn cells(&self, index: usize) -> Markup {
+        html! {
+            span.lanes aria-hidden="true" {
+                @for (lane, cell) in self.0[index].cells.iter().enumerate() {
+                    @let name = letter(lane);
+                    @match cell {
+                        Cell::Empty => { i {} }
+                        Cell::Running => { i class={ (name) " on" } {} }
+                        Cell::Paused => { i class={ (name) " on paused" } {} }
+                        Cell::Start => { i class={ (name) " on start" } { b { (name) } } }
+                        Cell::Mention => { i class={ (name) " on" } { b { (name) } } }
+                        Cell::End => { i class={ (name) " on end" } { b { (name) } } }
+                    }
+                }
+            }
         }
-        out.write_str("</span>")
     }
 
     /// The word that starts a topic carries its lane's letter.
-    pub fn write_sentence(&self, out: &mut String, index: usize, sentence: &str) -> fmt::Result {
+    pub fn sentence(&self, index: usize, sentence: &str) -> Markup {
         let (row, mut written, mut named) = (&self.0[index], 0, [false; LANES]);
+        let mut marked = Vec::new();
         for &(span, lane) in &row.words {
             if span.start >= written {
                 let starts = row.cells[lane] == Cell::Start && !std::mem::replace(&mut named[lane], true);
-                let class = if starts { " first" } else { "" };
-                write!(
-                    out,
-                    r#"{}<u class="{}{class}">{}</u>"#,
-                    text(&sentence[written..span.start]),
-                    letter(lane),
-                    text(span.of(sentence))
-                )?;
+                marked.push((&sentence[written..span.start], span.of(sentence), lane, starts));
                 written = span.end;
             }
         }
-        out.write_str(&text(&sentence[written..]))
+        html! {
+            @for (before, word, lane, starts) in marked {
+                (printable(before))
+                u class={ (letter(lane)) @if starts { " first" } } { (printable(word)) }
+            }
+            (printable(&sentence[written..]))
+        }
     }
 }

@@ -3,77 +3,79 @@
 mod curve;
 mod lanes;
 
-use std::fmt::{self, Write};
+use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use quick_xml::escape::escape;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
 use crate::analysis::{Analysis, Report};
 use crate::config::Rule;
-use crate::language::Language;
+use crate::messages::{Locale, Message};
 use crate::text::printable;
 use lanes::Lanes;
 
 const STYLE: &str = include_str!("style.css");
+/// The style sheet's hash follows.
+const POLICY: &str = "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-";
 
 /// A byte offset's line and column in the editor that shows the page.
 pub type Locate<'a> = &'a dyn Fn(usize) -> (u32, u32);
 
-fn text(content: &str) -> String {
-    escape(printable(content)).into_owned()
+fn reports_on<'a>(reports: &'a [&'a Report], sentences: Range<usize>) -> &'a [&'a Report] {
+    let from = |index: usize| reports.partition_point(|report| report.sentence < index);
+    &reports[from(sentences.start)..from(sentences.end)]
 }
 
 struct Page<'a> {
     analysis: &'a Analysis,
     reports: Vec<&'a Report>,
     lanes: Lanes,
-    locale: Language,
+    locale: Locale,
     locate: Option<Locate<'a>>,
 }
 
 impl Page<'_> {
-    fn reports_on(&self, index: usize) -> &[&Report] {
-        let from = |index: usize| self.reports.partition_point(|report| report.sentence < index);
-        &self.reports[from(index)..from(index + 1)]
+    fn say(&self, message: &Message) -> String {
+        printable(&message.render(self.locale))
     }
 
-    fn header(&self, out: &mut String, title: &str) -> fmt::Result {
+    fn header(&self, title: &str) -> Markup {
         let essay = &self.analysis.essay;
         let advice = self.reports.iter().filter(|report| report.finding.rule.is_advice()).count();
-        let (sentences, paragraphs, warnings) =
-            (essay.len(), essay.prose.paragraphs().count(), self.reports.len() - advice);
-        let summary = self.locale.pick(
-            format!("{sentences} 文・{paragraphs} 段落・指摘 {warnings} 件・段落の提案 {advice} 件"),
-            format!("Sentences: {sentences} · Paragraphs: {paragraphs} · Findings: {warnings} · Paragraph advice: {advice}"),
-        );
-        let [curve, existing, proposed, finding, rows] = self.locale.pick(
-            ["段落の切れやすさ", "いまの段落", "提案する段落", "指摘", "左の線は話題です。丸はその話題が出る文、点線は話題が途切れている間を示します。文と文の間の帯は、長いほどつながりが強いことを示します。"],
-            ["Readiness to break", "Existing paragraph", "Proposed break", "Finding", "Each lane on the left is a topic: a disc where it is mentioned, dotted while it pauses. The bar between two sentences is longer the more firmly they join."],
-        );
-        write!(out, "<header><h1>{}</h1><p>{summary}</p>", text(title))?;
-        curve::write(out, self.analysis, &self.reports, curve)?;
-        write!(
-            out,
-            r#"<ul class="legend"><li class="key-curve">{curve}</li><li class="key-existing">{existing}</li><li class="key-proposed">{proposed}</li><li class="key-finding">{finding}</li></ul><p>{rows}</p></header>"#
-        )
+        let summary = Message::new("map-summary")
+            .with("sentences", essay.len())
+            .with("paragraphs", essay.prose.paragraphs().count())
+            .with("warnings", self.reports.len() - advice)
+            .with("advice", advice);
+        let curve_label = self.say(&Message::new("map-curve"));
+        html! {
+            header {
+                h1 { (title) }
+                p { (self.say(&summary)) }
+                (curve::draw(essay, &self.reports, &curve_label))
+                ul.legend {
+                    li.key-curve { (curve_label) }
+                    li.key-existing { (self.say(&Message::new("map-existing"))) }
+                    li.key-proposed { (self.say(&Message::new("map-proposed"))) }
+                    li.key-finding { (self.say(&Message::new("map-finding"))) }
+                }
+                p { (self.say(&Message::new("map-guide"))) }
+            }
+        }
     }
 
     /// The joint before a sentence. It is as strong as a fault there and a break there are unlikely.
-    fn joint(&self, out: &mut String, index: usize) -> fmt::Result {
-        let Some(scores) = self.analysis.essay.scores[index] else { return Ok(()) };
+    fn joint(&self, index: usize) -> Markup {
+        let Some(scores) = self.analysis.essay.scores[index] else { return Markup::default() };
         let strength = (1.0 - scores.fault()) * (1.0 - scores.paragraph_break);
-        let label = self.locale.pick("つながり", "Join");
-        write!(
-            out,
-            r#"<i class="joint s{}" role="img" title="{label} {:.0}%"></i>"#,
-            (strength * 5.0).min(4.0) as u8,
-            strength * 100.0
-        )
+        let label = Message::new("map-joint").with("percent", format!("{:.0}", strength * 100.0));
+        let grade = (strength * 5.0).min(4.0) as u8;
+        html! { i class={ "joint s" (grade) } role="img" title=(self.say(&label)) {} }
     }
 
-    fn row(&self, out: &mut String, index: usize) -> fmt::Result {
-        let (essay, reports) = (&self.analysis.essay, self.reports_on(index));
+    fn row(&self, index: usize) -> Markup {
+        let (essay, reports) = (&self.analysis.essay, reports_on(&self.reports, index..index + 1));
         let has = |wanted: fn(Rule) -> bool| reports.iter().any(|report| wanted(report.finding.rule));
         let classes = [
             ("section", essay.marks(index).opens_section),
@@ -83,51 +85,57 @@ impl Page<'_> {
         ];
         let classes: Vec<&str> =
             classes.into_iter().filter_map(|(class, applies)| applies.then_some(class)).collect();
-        write!(out, r#"<li id="s{}" class="{}""#, index + 1, classes.join(" "))?;
-        if let Some((line, column)) = self.locate.map(|locate| locate(essay.span(index).start)) {
-            write!(out, r#" data-line="{line}" data-column="{column}""#)?;
+        let (line, column) = self.locate.map(|locate| locate(essay.span(index).start)).unzip();
+        html! {
+            li id={ "s" (index + 1) } class=(classes.join(" ")) data-line=[line] data-column=[column] {
+                (self.lanes.cells(index))
+                span.number { (index + 1) }
+                div {
+                    (self.joint(index))
+                    p lang=(essay.language(index).pick("ja", "en")) {
+                        (self.lanes.sentence(index, essay.prose.text(index)))
+                    }
+                    @for finding in reports.iter().map(|report| &report.finding) {
+                        p class=(if finding.rule.is_advice() { "advice" } else { "finding" }) {
+                            (self.say(&finding.message)) " " code { (finding.rule.name()) }
+                        }
+                    }
+                }
+            }
         }
-        out.push('>');
-        self.lanes.write_cells(out, index)?;
-        write!(out, r#"<span class="number">{}</span><div>"#, index + 1)?;
-        self.joint(out, index)?;
-        write!(out, r#"<p lang="{}">"#, essay.language(index).pick("ja", "en"))?;
-        self.lanes.write_sentence(out, index, essay.prose.text(index))?;
-        out.push_str("</p>");
-        for finding in reports.iter().map(|report| &report.finding) {
-            let class = if finding.rule.is_advice() { "advice" } else { "finding" };
-            write!(
-                out,
-                r#"<p class="{class}">{} <code>{}</code></p>"#,
-                text(finding.message.get(self.locale)),
-                finding.rule.name()
-            )?;
-        }
-        out.write_str("</div></li>\n")
     }
 
-    fn write(&self, out: &mut String, title: &str) -> fmt::Result {
-        let policy = format!(
-            "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-{}'",
-            BASE64_STANDARD.encode(Sha256::digest(STYLE))
-        );
-        writeln!(
-            out,
-            r#"<!DOCTYPE html><html lang="{}"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{policy}"><meta name="viewport" content="width=device-width, initial-scale=1"><title>{}</title><style>{STYLE}</style></head><body>"#,
-            self.locale.pick("ja", "en"),
-            text(title)
-        )?;
-        self.header(out, title)?;
-        out.push_str("<ol>\n");
-        (0..self.analysis.essay.len()).try_for_each(|index| self.row(out, index))?;
-        out.write_str("</ol></body></html>\n")
+    fn whole(&self, title: &str) -> Markup {
+        let hash = BASE64_STANDARD.encode(Sha256::digest(STYLE));
+        html! {
+            (DOCTYPE)
+            html lang=(self.locale.tag()) {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content={ (POLICY) (hash) "'" };
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (title) }
+                    style { (PreEscaped(STYLE)) }
+                }
+                body {
+                    "\n" (self.header(title))
+                    ol { "\n" @for index in 0..self.analysis.essay.len() { (self.row(index)) "\n" } }
+                }
+            }
+            "\n"
+        }
     }
 }
 
-pub fn render(analysis: &Analysis, title: &str, locale: Language, locate: Option<Locate<'_>>) -> String {
+pub fn render(analysis: &Analysis, title: &str, locale: Locale, locate: Option<Locate<'_>>) -> String {
     let page =
         Page { analysis, reports: analysis.reports(), lanes: Lanes::of(&analysis.essay), locale, locate };
-    let mut html = String::new();
-    page.write(&mut html, title).expect("writing to a string cannot fail");
-    html
+    page.whole(&printable(title)).into_string()
+}
+
+/// Whether a file that starts so is a flow map, of this release or an earlier one.
+pub fn is_page(start: &str) -> bool {
+    start.starts_with(DOCTYPE.0)
+        && start.lines().next().is_some_and(|head| head.contains(POLICY))
+        && start.contains(".key-curve::before")
 }

@@ -45,6 +45,17 @@ pub struct Connective {
     pub characters: u8,
 }
 
+/// How a listed connective is joined to its sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attachment {
+    /// The sentence stands without it: "However, we left."
+    Detachable,
+    /// The sentence may need it: "Hence the name."
+    Bound,
+    /// It is no connective here: "Thus far", その結果を.
+    Literal,
+}
+
 /// The series of a demonstrative: あ, こ or そ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deixis {

@@ -9,7 +9,7 @@ mod lexicon;
 mod normalize;
 mod token;
 
-pub use cues::{Connective, Cues, Deixis, Relation, SentenceType};
+pub use cues::{Attachment, Connective, Cues, Deixis, Relation, SentenceType};
 pub use detect::detect;
 pub use lexicon::{Entry, Lexicon, VECTOR_WIDTH, WordVector};
 pub use token::{Role, Status, Token, TokenClass, Word, combine, word_key};
@@ -72,10 +72,23 @@ pub trait Grammar: Sync {
     /// Nouns that name no subject, and so explain nothing to a writer.
     fn vague_nouns(&self) -> &'static str;
 
-    /// How a sentence's first word is spelt once a connective stands before it.
-    fn after_connective(&self, first_word: &str, _is_name: bool) -> String {
-        first_word.to_owned()
+    /// How a listed connective is joined to the `rest` of its sentence.
+    fn attachment(&self, phrase: &str, rest: &str) -> Attachment;
+
+    /// How a sentence's first word is spelt once a connective stands before it, if the passage tells.
+    fn after_connective(&self, sentence: &str, _passage: &[&str]) -> Option<String> {
+        Some(first_word(sentence).to_owned())
     }
+
+    /// How the first word of the `rest` of a sentence is spelt once its connective has gone.
+    fn without_connective(&self, rest: &str) -> String {
+        first_word(rest).to_owned()
+    }
+}
+
+/// The letters that a text starts with.
+pub fn first_word(text: &str) -> &str {
+    text.split(|character: char| !character.is_alphabetic()).next().unwrap_or("")
 }
 
 /// One sentence of a paragraph.

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
 use same_file::Handle;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, value};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::config::{Rule, Version};
@@ -15,26 +16,28 @@ use crate::files;
 
 pub const FILE_NAME: &str = ".tsunagari-dismissed.toml";
 const LARGEST_FILE_BYTES: usize = 8_000_000;
-const HEADER: &str = "# Findings dismissed in this folder. Delete an entry to see its finding again.\n";
+const NEW_FILE: &str =
+    "# Findings dismissed in this folder. Delete an entry to see its finding again.\nversion = 1\n";
+const ENTRIES: &str = "dismissed";
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Dismissal {
     pub rule: Rule,
     pub sentence: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Stored {
-    version: Version,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(rename = "version")]
+    _version: Version,
     dismissed: Vec<Dismissal>,
 }
 
 impl Default for Stored {
     fn default() -> Self {
-        Self { version: Version(1), dismissed: Vec::new() }
+        Self { _version: Version(1), dismissed: Vec::new() }
     }
 }
 
@@ -81,17 +84,61 @@ impl Dismissals {
         Ok(())
     }
 
-    /// Reads, changes and replaces the file under a lock, so that two editors lose nothing.
-    pub fn store(folder: &Path, dismissal: &Dismissal, dismissed: bool) -> Result<()> {
-        let path = folder.join(FILE_NAME);
+    /// Reads, changes and replaces the file beside a document under a lock, so that two editors lose nothing.
+    pub fn store(document: &Path, dismissal: &Dismissal, dismissed: bool) -> Result<()> {
+        let path = document.with_file_name(FILE_NAME);
         let _lock = Lock::take(&path).with_context(|| format!("cannot write {}", path.display()))?;
-        let mut stored: Stored = super::parse_toml(&read(&path)?, &path)?;
+        let text = Some(read(&path)?).filter(|text| !text.is_empty()).unwrap_or(NEW_FILE.to_owned());
+        let stored: Stored = super::parse_toml(&text, &path)?;
         let sentence = key(&dismissal.sentence);
-        stored
-            .dismissed
-            .retain(|known| !(covers(known.rule, dismissal.rule) && key(&known.sentence) == sentence));
-        stored.dismissed.extend(dismissed.then(|| dismissal.clone()));
-        files::write_atomically(&path, format!("{HEADER}{}", toml::to_string(&stored)?).as_bytes())
+        let is_same =
+            |known: &Dismissal| covers(known.rule, dismissal.rule) && key(&known.sentence) == sentence;
+        let same: Vec<usize> =
+            (0..stored.dismissed.len()).filter(|&place| is_same(&stored.dismissed[place])).collect();
+        let mut file: DocumentMut = text.parse()?;
+        if !dismissed {
+            same.into_iter().rev().for_each(|place| remove_entry(&mut file, place));
+        } else if same.is_empty() {
+            add_entry(&mut file, dismissal);
+        }
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let edited: String = file.to_string().lines().flat_map(|line| [line, line_end]).collect();
+        files::write_quoting(&path, edited.as_bytes(), dismissed.then_some(document))
+    }
+}
+
+fn raw(text: Option<&RawString>) -> &str {
+    text.and_then(RawString::as_str).unwrap_or("")
+}
+
+fn add_entry(file: &mut DocumentMut, dismissal: &Dismissal) {
+    let mut entry =
+        Table::from_iter([("rule", value(dismissal.rule.name())), ("sentence", value(&dismissal.sentence))]);
+    if let Some(inline) = file.get_mut(ENTRIES).and_then(Item::as_array_mut) {
+        return inline.push(entry.into_inline_table());
+    }
+    // Comments at the end of the file stay with what they followed.
+    entry.decor_mut().set_prefix(format!("{}\n", raw(Some(file.trailing()))));
+    file.set_trailing("");
+    let entries = file.entry(ENTRIES).or_insert(ArrayOfTables::new().into());
+    entries.as_array_of_tables_mut().expect("the file was read as a list of entries").push(entry);
+}
+
+/// The comments above an entry may be about more than it, so they stay.
+fn remove_entry(file: &mut DocumentMut, place: usize) {
+    let Some(entries) = file[ENTRIES].as_array_of_tables_mut() else {
+        file[ENTRIES].as_array_mut().map(|inline| inline.remove(place));
+        return;
+    };
+    let above = |entry: &Table| raw(entry.decor().prefix()).to_owned();
+    let comments = entries.get(place).map(above).filter(|text| text.contains('#')).unwrap_or_default();
+    entries.remove(place);
+    match entries.get_mut(place) {
+        Some(next) => {
+            let prefix = comments + &above(next);
+            next.decor_mut().set_prefix(prefix);
+        }
+        None => file.set_trailing(comments + raw(Some(file.trailing()))),
     }
 }
 
@@ -150,7 +197,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let dismiss = |n| {
             Dismissals::store(
-                folder.path(),
+                &folder.path().join("essay.md"),
                 &Dismissal { rule: Rule::OffTopic, sentence: format!("文{n}。") },
                 true,
             )
@@ -174,10 +221,54 @@ mod tests {
         );
         fs::write(&path, "<<<<<<< ours").unwrap();
         assert!(
-            Dismissals::store(folder.path(), &Dismissal { rule: Rule::OffTopic, sentence: "x".into() }, true)
-                .is_err()
+            Dismissals::store(
+                &folder.path().join("essay.md"),
+                &Dismissal { rule: Rule::OffTopic, sentence: "x".into() },
+                true
+            )
+            .is_err()
         );
         assert_eq!(fs::read_to_string(&path).unwrap(), "<<<<<<< ours");
+    }
+
+    #[test]
+    fn comments_and_line_ends_outlive_a_dismissal_and_its_undoing() {
+        let tables = "# Ours\nversion = 1 # keep\n\n# Agreed in class\n[[dismissed]]\nrule = 'off-topic' # why\nsentence = '雨だ。'\n# The end\n";
+        let inline = "# Ours\ndismissed = [{ rule = 'off-topic', sentence = '雨だ。' }] # Agreed in class\n";
+        for original in [tables, &tables.replace('\n', "\r\n"), inline] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join(FILE_NAME);
+            fs::write(&path, original).unwrap();
+            let store = |sentence: &str, dismissed: bool| {
+                let dismissal = Dismissal { rule: Rule::OffTopic, sentence: sentence.into() };
+                Dismissals::store(&folder.path().join("essay.md"), &dismissal, dismissed).unwrap();
+                assert_eq!(load(folder.path()).covers(Rule::OffTopic, sentence), dismissed);
+                fs::read_to_string(&path).unwrap()
+            };
+            assert!(store("\"雪\"だ。", true).contains("# Agreed in class"));
+            assert_eq!(store("\"雪\"だ。", false).trim_end(), original.trim_end());
+            assert!(store("雨だ。", false).contains("# Agreed in class"));
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn the_file_is_as_private_as_the_most_private_essay_that_it_quotes() {
+        use std::os::unix::fs::PermissionsExt;
+
+        for modes in [&[0o600][..], &[0o644, 0o600], &[0o600, 0o644]] {
+            let folder = tempfile::tempdir().unwrap();
+            for &mode in modes {
+                let essay = folder.path().join(format!("{mode}.md"));
+                File::create(&essay).unwrap().set_permissions(fs::Permissions::from_mode(mode)).unwrap();
+                let dismissal = Dismissal { rule: Rule::OffTopic, sentence: mode.to_string() };
+                Dismissals::store(&essay, &dismissal, true).unwrap();
+            }
+            assert_eq!(
+                fs::metadata(folder.path().join(FILE_NAME)).unwrap().permissions().mode() & 0o777,
+                0o600
+            );
+        }
     }
 
     #[cfg(unix)]
@@ -186,8 +277,12 @@ mod tests {
         let (folder, outside) = (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
         std::os::unix::fs::symlink(outside.path(), folder.path().join(FILE_NAME)).unwrap();
         assert!(
-            Dismissals::store(folder.path(), &Dismissal { rule: Rule::OffTopic, sentence: "x".into() }, true)
-                .is_err()
+            Dismissals::store(
+                &folder.path().join("essay.md"),
+                &Dismissal { rule: Rule::OffTopic, sentence: "x".into() },
+                true
+            )
+            .is_err()
         );
         assert_eq!(fs::read_to_string(outside.path()).unwrap(), "");
     }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Detector, Finding, Message, Pattern};
+use super::{Detector, Finding, Pattern};
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
+use crate::messages::Message;
 
 /// How far away another item is looked for.
 const REACH: usize = 60;
@@ -79,24 +80,14 @@ fn missing_item(essay: &Essay, index: usize, before: Range<usize>, after: Range<
     let message = if own == 1 {
         let alone =
             !has_item(essay, index..after.end, 2) && count(essay, index..after.end, &UNNUMBERED_NEXT) == 0;
-        (alone && after.len() >= SENTENCES_TO_MOVE_ON && is_self_contained(essay, index..after.end)).then(
-            || {
-                Message::new(
-                    format!("「{phrase}」のあとに、二つ目が見当たりません。"),
-                    format!("“{phrase}” has no second item after it."),
-                )
-            },
-        )
+        (alone && after.len() >= SENTENCES_TO_MOVE_ON && is_self_contained(essay, index..after.end))
+            .then(|| Message::new("sequence-lacks-second").with("phrase", phrase))
     } else {
         let unnumbered = if own == 2 { &UNNUMBERED_FIRST } else { &UNNUMBERED_NEXT };
         let skipped =
             !has_item(essay, before.clone(), own - 1) && count(essay, before.clone(), unnumbered) == 0;
-        (skipped && is_self_contained(essay, before.start..index + 1)).then(|| {
-            Message::new(
-                format!("「{phrase}」の前に、{}つ目が見当たりません。", own - 1),
-                format!("“{phrase}” has no item {} before it.", own - 1),
-            )
-        })
+        (skipped && is_self_contained(essay, before.start..index + 1))
+            .then(|| Message::new("sequence-skips").with("phrase", phrase).with("number", own - 1))
     };
     Some(Finding::new(Rule::BrokenSequence, message?).at(item.range().into()))
 }
@@ -111,10 +102,7 @@ fn short_of_announcement(essay: &Essay, index: usize, after: Range<usize>) -> Op
         || count(essay, last + 1..after.end, &UNNUMBERED_NEXT) > 0;
     let moved_on = (last + 1..after.end).any(|other| essay.marks(other).opens_paragraph);
     (given < announced && !complete && moved_on && is_self_contained(essay, index..after.end)).then(|| {
-        let message = Message::new(
-            format!("{announced}つと予告していますが、{given}つ目までしか見当たりません。"),
-            format!("This announces {announced} items, but they stop at {given}."),
-        );
+        let message = Message::new("sequence-falls-short").with("announced", announced).with("given", given);
         Finding::new(Rule::BrokenSequence, message)
             .at(announcement.range().into())
             .related_to(index, items.iter().map(|item| item.0))

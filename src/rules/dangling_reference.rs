@@ -1,8 +1,9 @@
 //! `dangling-reference`: a reference back, at the very start of a text.
 
-use super::{Detector, Finding, Message, Pattern};
+use super::{Detector, Finding, Pattern};
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
+use crate::messages::Message;
 
 pub const DETECTOR: Detector = Detector { rules: &[Rule::DanglingReference], margin: 1, detect };
 
@@ -22,9 +23,6 @@ fn detect(essay: &Essay, index: usize, _: &Settings) -> Option<Finding> {
     }
     let found = OPENING.find(essay, index).or_else(|| ANYWHERE.find(essay, index))?;
     let phrase = found.as_str().trim_end_matches(',');
-    let message = Message::new(
-        format!("「{phrase}」が指す内容が、この前にありません。"),
-        format!("“{phrase}” refers back, but nothing comes before it."),
-    );
+    let message = Message::new("dangling-reference").with("phrase", phrase);
     Some(Finding::new(Rule::DanglingReference, message).at(found.range().into()))
 }

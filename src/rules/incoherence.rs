@@ -1,12 +1,13 @@
 //! `off-topic`, `misplaced` and `missing-link`: one verdict of the model, under the likeliest name.
 
-use super::{Detector, Evidence, Finding, Message};
+use super::{Detector, Evidence, Finding};
 use crate::config::{Rule, Sensitivity, Settings};
 use crate::essay::Essay;
+use crate::messages::Message;
 use crate::model::{Scores, architecture};
 
 /// A shorter section gives the model too little to go on.
-const FEWEST_SENTENCES: usize = 5;
+pub const FEWEST_SENTENCES: usize = 5;
 /// A fault upsets the scores of sentences this near.
 const SHADOW: usize = 2;
 
@@ -27,39 +28,31 @@ fn is_shadowed(essay: &Essay, index: usize, own: &Scores, threshold: f32) -> boo
     })
 }
 
-fn japanese(terms: &[String]) -> String {
-    terms.iter().take(2).map(|term| format!("「{term}」")).collect()
+pub fn is_in_short_section(essay: &Essay, index: usize) -> bool {
+    essay.prose.nearby(index, FEWEST_SENTENCES).len() < FEWEST_SENTENCES
 }
 
-fn english(terms: &[String]) -> String {
-    terms.iter().take(2).map(|term| format!("“{term}”")).collect::<Vec<_>>().join(" and ")
+fn quoted(terms: &[String]) -> Option<Message> {
+    let message = match terms.get(1) {
+        Some(second) => Message::new("two-terms").with("second", second.as_str()),
+        None => Message::new("one-term"),
+    };
+    Some(message.with("first", terms.first()?.as_str()))
 }
 
 fn message(rule: Rule, evidence: &Evidence) -> Message {
-    let (old, new) =
-        (if rule == Rule::MissingLink { &evidence.before } else { &evidence.passage }, &evidence.new);
-    let (verdict_ja, verdict_en) = match rule {
-        Rule::OffTopic => ("話題がそれているようです。", "This seems off the topic."),
-        Rule::Misplaced => ("別の位置に合う文かもしれません。", "This may belong elsewhere."),
-        _ => ("前の文から話が飛んでいるようです。", "A step seems to be missing."),
+    let (verdict, old) = match rule {
+        Rule::OffTopic => (Message::new("off-topic"), &evidence.passage),
+        Rule::Misplaced => (Message::new("misplaced"), &evidence.passage),
+        _ => (Message::new("missing-link"), &evidence.before),
     };
-    let (old_ja, new_ja, old_en, new_en) = (japanese(old), japanese(new), english(old), english(new));
-    let (reason_ja, reason_en) = match (old.is_empty(), new.is_empty()) {
-        (true, _) => (String::new(), String::new()),
-        (false, true) => (
-            format!("前後にある{old_ja}とのつながりが見えません。"),
-            format!(" It does not pick up {old_en}."),
-        ),
-        _ if rule == Rule::MissingLink => (
-            format!("{old_ja}から{new_ja}に移っています。"),
-            format!(" The text jumps from {old_en} to {new_en}."),
-        ),
-        _ => (
-            format!("前後は{old_ja}、この文は{new_ja}の話です。"),
-            format!(" The passage is about {old_en}; this is about {new_en}."),
-        ),
+    let Some(old) = quoted(old) else { return verdict };
+    let explained = match quoted(&evidence.new) {
+        None => Message::new("verdict-unlinked"),
+        Some(new) if rule == Rule::MissingLink => Message::new("verdict-jump").with("new", new),
+        Some(new) => Message::new("verdict-contrast").with("new", new),
     };
-    Message::new(verdict_ja.to_owned() + &reason_ja, verdict_en.to_owned() + &reason_en)
+    explained.with("verdict", verdict).with("old", old)
 }
 
 fn detect(essay: &Essay, index: usize, settings: &Settings) -> Option<Finding> {
@@ -69,8 +62,10 @@ fn detect(essay: &Essay, index: usize, settings: &Settings) -> Option<Finding> {
         Sensitivity::Normal => thresholds.normal,
         Sensitivity::High => thresholds.high,
     };
-    let too_short = || essay.prose.nearby(index, FEWEST_SENTENCES).len() < FEWEST_SENTENCES;
-    if scores.alarm() <= threshold || too_short() || is_shadowed(essay, index, &scores, threshold) {
+    if scores.alarm() <= threshold
+        || is_in_short_section(essay, index)
+        || is_shadowed(essay, index, &scores, threshold)
+    {
         return None;
     }
     let rule = if scores.gap() > scores.intrusion() {

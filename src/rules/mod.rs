@@ -4,6 +4,7 @@ mod broken_sequence;
 mod dangling_reference;
 mod evidence;
 mod incoherence;
+pub mod opening;
 pub mod paragraph_break;
 pub mod paragraph_join;
 mod repeated_connective;
@@ -11,6 +12,7 @@ mod repeated_sentence;
 mod term_drift;
 
 pub use evidence::Evidence;
+pub use incoherence::{FEWEST_SENTENCES, is_in_short_section};
 
 use std::sync::OnceLock;
 
@@ -19,24 +21,8 @@ use regex::Regex;
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::language::Language;
+use crate::messages::Message;
 use crate::text::Span;
-
-/// Words for the writer, in both languages.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Message {
-    japanese: String,
-    english: String,
-}
-
-impl Message {
-    pub fn new(japanese: impl Into<String>, english: impl Into<String>) -> Self {
-        Self { japanese: japanese.into(), english: english.into() }
-    }
-
-    pub fn get(&self, locale: Language) -> &str {
-        locale.pick(&self.japanese, &self.english)
-    }
-}
 
 /// What a rule says about one sentence. It holds no absolute position, so it outlives edits elsewhere.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +39,15 @@ pub struct Finding {
 impl Finding {
     fn new(rule: Rule, message: Message) -> Self {
         Self { rule, message, confidence: None, phrase: None, related: Vec::new() }
+    }
+
+    /// A detector sees no markup, and its finding is kept while only markup changes. So what depends
+    /// on the source, such as the sign in a formula, is asked anew each time.
+    pub fn holds_in_source(&self, essay: &Essay, index: usize) -> bool {
+        let is_repeated = |&offset: &isize| {
+            repeated_sentence::is_word_for_word(essay, index, index.saturating_add_signed(offset))
+        };
+        self.rule != Rule::RepeatedSentence || self.related.iter().all(is_repeated)
     }
 
     fn at(self, phrase: Span) -> Self {

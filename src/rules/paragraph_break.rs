@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::{Finding, Message};
+use super::Finding;
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::fixes;
+use crate::messages::Message;
 use crate::model::logit;
 use crate::text::excerpt;
 
@@ -123,8 +124,7 @@ pub fn propose(
 pub fn finding(essay: &Essay, index: usize) -> Finding {
     let opening =
         excerpt(essay.prose.text(index), essay.language(index).pick(QUOTED_COLUMNS, QUOTED_COLUMNS + 8));
-    let message =
-        Message::new(format!("「{opening}」から段落を分ける"), format!("New paragraph at “{opening}”"));
+    let message = Message::new("paragraph-break").with("opening", opening);
     Finding {
         confidence: essay.scores[index].map(|scores| scores.paragraph_break),
         ..Finding::new(Rule::ParagraphBreak, message)

@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use super::{Finding, Message};
+use super::Finding;
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::fixes;
+use crate::messages::Message;
 
 /// The model must find a break here this unlikely.
 const MOST_BREAK_PROBABILITY: f32 = 0.1;
 
 pub fn message() -> Message {
-    Message::new("前の段落につなげる", "Join with the previous paragraph")
+    Message::new("paragraph-join")
 }
 
 pub fn advise(essay: &Essay, paragraph: Range<usize>, settings: &Settings) -> Option<Finding> {

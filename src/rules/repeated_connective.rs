@@ -1,9 +1,10 @@
 //! `repeated-connective`: しかし … しかし in neighbouring sentences of a paragraph.
 
-use super::{Detector, Finding, Message};
+use super::{Detector, Finding, opening};
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::language::Relation;
+use crate::messages::Message;
 
 pub const DETECTOR: Detector = Detector { rules: &[Rule::RepeatedConnective], margin: 1, detect };
 
@@ -12,15 +13,12 @@ fn detect(essay: &Essay, index: usize, _: &Settings) -> Option<Finding> {
     {
         return None;
     }
-    let (earlier, own) = (essay.parsed(index - 1).cues.connective?, essay.parsed(index).cues.connective?);
+    let (earlier, own) = (opening::connective(essay, index - 1)?, opening::connective(essay, index)?);
     // A run of alternatives, or of "And" or "Then", is a figure of speech.
     let deliberate = own.relation == Relation::Comparison || matches!(own.phrase, "and" | "then");
     (own.phrase == earlier.phrase && !deliberate).then(|| {
         let phrase = own.span.of(essay.prose.text(index));
-        let message = Message::new(
-            format!("前の文も「{phrase}」で始まっています。"),
-            format!("The sentence before also starts with “{phrase}”."),
-        );
+        let message = Message::new("repeated-connective").with("phrase", phrase);
         Finding::new(Rule::RepeatedConnective, message).at(own.span).related_to(index, [index - 1])
     })
 }

@@ -1,9 +1,10 @@
 //! `term-drift`: one thing called by two synonyms within a passage.
 
-use super::{Detector, Finding, Message};
+use super::{Detector, Finding};
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::language::Word;
+use crate::messages::Message;
 use crate::text::printable;
 
 const REACH: usize = 6;
@@ -48,10 +49,7 @@ fn detect(essay: &Essay, index: usize, _: &Settings) -> Option<Finding> {
             printable(own.span().of(essay.prose.text(index))),
             printable(earlier.span().of(essay.prose.text(other))),
         );
-        let message = Message::new(
-            format!("前では「{old}」、ここでは「{new}」です。同じものなら呼び方をそろえましょう。"),
-            format!("This was “{old}” and is now “{new}”. If it is the same thing, keep one name."),
-        );
+        let message = Message::new("term-drift").with("old", old).with("new", new);
         Some(Finding::new(Rule::TermDrift, message).at(own.span()).related_to(index, [other]))
     })
 }

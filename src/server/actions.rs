@@ -7,10 +7,11 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::view::View;
-use super::{commands, present};
+use super::{commands, present, repair};
 use crate::analysis::Report;
 use crate::fixes::{self, Fix};
-use crate::rules::{Message, paragraph_break};
+use crate::messages::Message;
+use crate::rules::paragraph_break;
 
 /// A selection may hold any number of findings, and each move search takes milliseconds.
 const MOST_WARNINGS: usize = 1;
@@ -18,16 +19,16 @@ const MOST_ADVICE: usize = 8;
 const OFFERED_COUNTS: Range<usize> = 2..6;
 const MOST_SENTENCES_FOR_COUNTS: usize = 200;
 
-fn edit_action(view: &View, fix: &Fix, kind: CodeActionKind) -> CodeAction {
-    CodeAction {
+fn edit_action(view: &View, fix: &Fix, kind: CodeActionKind) -> Option<CodeAction> {
+    (!repair::would_write_a_stand_in(&fix.edits)).then(|| CodeAction {
         title: view.title(&fix.title),
         kind: Some(kind),
         edit: Some(view.workspace_edit(&fix.edits)),
         ..CodeAction::default()
-    }
+    })
 }
 
-fn quick_fixes(view: &View, report: &Report) -> Vec<CodeAction> {
+fn quick_fixes(view: &View, report: &Report, selected: &Range<usize>) -> Vec<CodeAction> {
     let dismissed = view.analysis.is_dismissed(report);
     let command = commands::dismiss(view, report, !dismissed);
     let toggle = CodeAction {
@@ -41,7 +42,10 @@ fn quick_fixes(view: &View, report: &Report) -> Vec<CodeAction> {
     }
     let diagnostics = (!report.finding.rule.is_advice()).then(|| vec![present::diagnostic(view, report)]);
     let fixes = fixes::of(&view.analysis.essay, report.sentence, &report.finding);
-    let actions = fixes.iter().map(|fix| edit_action(view, fix, CodeActionKind::QUICKFIX)).chain([toggle]);
+    // Editors apply a preferred fix on one key, unseen. That is safe where only white space changes, at the cursor.
+    let is_preferred = Some(report.finding.rule.is_advice() && selected.contains(&report.sentence));
+    let edits = fixes.iter().filter_map(|fix| edit_action(view, fix, CodeActionKind::QUICKFIX));
+    let actions = edits.map(|action| CodeAction { is_preferred, ..action }).chain([toggle]);
     actions.map(|action| CodeAction { diagnostics: diagnostics.clone(), ..action }).collect()
 }
 
@@ -54,10 +58,8 @@ fn divisions(view: &View, sentences: Range<usize>) -> Vec<Fix> {
             .ok()
             .filter(|breaks| !breaks.is_empty())?;
         let title = match count {
-            Some(count) => {
-                Message::new(format!("{count}つの段落に分ける"), format!("Divide into {count} paragraphs"))
-            }
-            None => Message::new("ほどよい長さの段落に分ける", "Divide into paragraphs of a good length"),
+            Some(count) => Message::new("divide-by-count").with("count", count),
+            None => Message::new("divide-by-length"),
         };
         Some(Fix { title, edits: fixes::breaks(essay, &breaks) }).filter(|fix| !fix.edits.is_empty())
     };
@@ -92,7 +94,7 @@ pub fn at(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
             warnings
                 .iter()
                 .chain(advice.iter().take(MOST_ADVICE))
-                .flat_map(|report| quick_fixes(view, report)),
+                .flat_map(|report| quick_fixes(view, report, &selected)),
         );
     }
     if asked && wants(params, &CodeActionKind::REFACTOR_REWRITE) {
@@ -101,7 +103,7 @@ pub fn at(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
             divisions(view, passage)
                 .iter()
                 .chain(&connectives)
-                .map(|fix| edit_action(view, fix, CodeActionKind::REFACTOR_REWRITE)),
+                .filter_map(|fix| edit_action(view, fix, CodeActionKind::REFACTOR_REWRITE)),
         );
     }
     let mut titles = foldhash::HashSet::default();

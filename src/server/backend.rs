@@ -49,6 +49,7 @@ async fn deliver(client: Client, documents: Arc<Documents>, mut notices: mpsc::U
             }
             // VS Code makes a link of `[text](target)` in a message.
             Notice::Problem(problem) => {
+                tracing::info!("showed a problem");
                 client
                     .show_message(
                         MessageType::WARNING,
@@ -77,6 +78,13 @@ impl Backend {
         let documents = Arc::new(Documents::new(notices));
         tokio::spawn(deliver(client.clone(), Arc::clone(&documents), queue));
         Self { client, watcher: Mutex::new(Watcher::new(Arc::clone(&documents))), documents }
+    }
+
+    /// An edit to this document could not be read. With no `uri`, it could have been to any.
+    pub fn lose_edit(&self, uri: Option<&Uri>) {
+        let documents =
+            uri.map_or_else(|| self.documents.all(), |uri| Vec::from_iter(self.documents.get(uri)));
+        documents.iter().for_each(|document| document.doubt());
     }
 
     fn set_editor_settings(&self, settings: &Value) {
@@ -173,11 +181,16 @@ impl LanguageServer for Backend {
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let Some(document) = self.documents.get(&params.text_document.uri) else { return };
+        let (preferences, mut followed) = (self.documents.preferences(), true);
         document.edit(|draft| {
             draft.version = params.text_document.version;
             for change in params.content_changes {
                 let text = &mut draft.text;
-                let span = change.range.map(|range| self.documents.preferences().span(text, range));
+                // Our text cannot hold half a character. A whole text settles any doubt.
+                followed =
+                    change.range.is_none_or(|range| followed && !preferences.splits_a_character(text, range));
+                draft.in_doubt &= change.range.is_some();
+                let span = change.range.map(|range| preferences.span(text, range));
                 let replaced = span.map_or(0..text.len_chars(), |span| {
                     text.byte_to_char(span.start)..text.byte_to_char(span.end)
                 });
@@ -185,6 +198,9 @@ impl LanguageServer for Backend {
                 text.insert(replaced.start, &change.text);
             }
         });
+        if !followed {
+            document.doubt();
+        }
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {

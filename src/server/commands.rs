@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tower_lsp_server::Client;
@@ -15,8 +15,9 @@ use crate::analysis::Report;
 use crate::config::Rule;
 use crate::essay::Essay;
 use crate::language::{combine, word_key};
+use crate::messages::Message;
 use crate::project::{Dismissal, Dismissals};
-use crate::rules::{Message, paragraph_break};
+use crate::rules::paragraph_break;
 use crate::text::{Edit, Span, excerpt};
 use crate::{fixes, flow_map};
 
@@ -82,15 +83,9 @@ pub fn dismiss(view: &View, report: &Report, dismissed: bool) -> Command {
     let (rule, sentence) = (report.finding.rule, view.analysis.essay.prose.text(report.sentence));
     let opening = excerpt(sentence, 16);
     let title = match (dismissed, rule.is_advice()) {
-        (true, false) => Message::new("このままでよい（この指摘を今後出さない）", "Dismiss: I meant it"),
-        (true, true) => Message::new(
-            format!("「{opening}」での提案を今後出さない"),
-            format!("Dismiss the advice at “{opening}”"),
-        ),
-        (false, _) => Message::new(
-            format!("「{opening}」への指摘を元に戻す"),
-            format!("Undo the dismissal at “{opening}”"),
-        ),
+        (true, false) => Message::new("dismiss-warning"),
+        (true, true) => Message::new("dismiss-advice").with("opening", opening),
+        (false, _) => Message::new("undo-dismissal").with("opening", opening),
     };
     Call::Dismiss { rule, sentence: sentence.to_owned(), dismissed }.into_command(view, &title)
 }
@@ -112,12 +107,9 @@ pub fn passage(view: &View, range: lsp::Range) -> Range<usize> {
 }
 
 async fn apply(client: &Client, document: &Document, view: &View, edits: Option<Vec<Edit>>) -> Result<Value> {
-    let stale = view.locale.pick(
-        "文章が変わったため、この提案は適用できません。",
-        "The text has changed, so this advice no longer applies.",
-    );
-    let edits = edits.filter(|_| document.is_current(view)).context(stale)?;
-    ensure!(client.apply_edit(view.workspace_edit(&edits)).await?.applied, stale);
+    let stale = || view.say(&Message::new("stale-advice"));
+    let edits = edits.filter(|_| document.is_current(view)).with_context(stale)?;
+    ensure!(client.apply_edit(view.workspace_edit(&edits)).await?.applied, stale());
     Ok(Value::Null)
 }
 
@@ -138,19 +130,14 @@ pub async fn run(client: &Client, documents: &Documents, uri: &Uri, call: Call) 
                 count,
                 &view.analysis.project.settings,
             )?;
-            if breaks.is_empty() {
-                bail!(
-                    view.locale
-                        .pick("段落を分ける必要はなさそうです。", "This text needs no more paragraphs.")
-                );
-            }
+            ensure!(!breaks.is_empty(), view.say(&Message::new("nothing-to-divide")));
             apply(client, &document, &view, Some(fixes::breaks(essay, &breaks))).await
         }
         Call::Dismiss { rule, sentence, dismissed } => {
             let dismissal = Dismissal { rule, sentence };
-            match document.folder().map(ToOwned::to_owned) {
-                Some(folder) => {
-                    tokio::task::spawn_blocking(move || Dismissals::store(&folder, &dismissal, dismissed))
+            match document.path.clone().filter(|_| document.folder().is_some()) {
+                Some(path) => {
+                    tokio::task::spawn_blocking(move || Dismissals::store(&path, &dismissal, dismissed))
                         .await??
                 }
                 None => document.dismiss_in_memory(dismissal, dismissed),

@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use anyhow::Result;
 use dashmap::DashMap;
@@ -30,6 +31,8 @@ pub enum Notice {
 pub struct Draft {
     pub text: Rope,
     pub version: i32,
+    /// An edit was lost or could not be followed, and no whole text has come since.
+    pub in_doubt: bool,
     /// Counts every reason to analyse again.
     revision: u64,
     /// The last revision that must be published even if warnings wait for a save.
@@ -72,18 +75,27 @@ impl Document {
         self.edit(|draft| draft.occasion = draft.revision + 1);
     }
 
+    pub fn doubt(&self) {
+        tracing::warn!("an edit was lost, so a document's text is in doubt");
+        self.edit(|draft| draft.in_doubt = true);
+        self.refresh();
+    }
+
     pub fn dismiss_in_memory(&self, dismissal: Dismissal, dismissed: bool) {
         self.edit(|draft| draft.dismissals.push((dismissal, dismissed)));
     }
 
-    /// The analysis of the text as it is now, or of a later one.
+    /// The analysis of the text as it is now, or of a later one. A text in doubt has none.
     pub async fn view(&self) -> Option<Arc<View>> {
         let wanted = self.draft.borrow().revision;
-        self.outcome.subscribe().wait_for(|outcome| outcome.revision >= wanted).await.ok()?.view.clone()
+        let view =
+            self.outcome.subscribe().wait_for(|outcome| outcome.revision >= wanted).await.ok()?.view.clone();
+        view.filter(|view| !view.in_doubt)
     }
 
     pub fn is_current(&self, view: &View) -> bool {
-        self.draft.borrow().version == view.version
+        let draft = self.draft.borrow();
+        draft.version == view.version && !draft.in_doubt
     }
 }
 
@@ -132,9 +144,11 @@ impl Documents {
     }
 
     pub fn open(self: &Arc<Self>, uri: Uri, path: Option<PathBuf>, format: Format, version: i32, text: &str) {
+        tracing::info!(?format, bytes = text.len(), "opened");
         let draft = watch::Sender::new(Draft {
             text: Rope::from(text),
             version,
+            in_doubt: false,
             revision: 1,
             occasion: 1,
             dismissals: Vec::new(),
@@ -154,6 +168,7 @@ impl Documents {
 
     pub fn close(&self, uri: &Uri) {
         if let Some((uri, document)) = self.open.remove(uri) {
+            tracing::info!("closed");
             document.closed.store(true, Ordering::Relaxed);
             document.refresh();
             self.notify(Notice::Diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None)));
@@ -167,6 +182,7 @@ impl Documents {
         draft: &Draft,
         memory: &mut Memory,
     ) -> (Result<()>, Option<String>) {
+        let started = Instant::now();
         let layers = Arc::clone(&self.layers.borrow());
         let problem =
             memory.project.refresh(document.folder(), &layers).err().map(|error| format!("{error:#}"));
@@ -184,7 +200,12 @@ impl Documents {
             &document.closed,
         );
         let view = |analysis: Analysis| {
-            View::new(document.uri.clone(), draft.version, draft.text.clone(), analysis, self.preferences())
+            let (version, sentences) = (draft.version, analysis.essay.len());
+            tracing::debug!(version, sentences, took = ?started.elapsed(), "analysed");
+            let mut view =
+                View::new(document.uri.clone(), version, draft.text.clone(), analysis, self.preferences());
+            view.in_doubt = draft.in_doubt;
+            view
         };
         (analysis.map(|analysis| memory.view = Some(Arc::new(view(analysis)))), problem)
     }

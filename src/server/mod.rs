@@ -4,8 +4,10 @@ mod actions;
 mod backend;
 mod commands;
 mod documents;
+mod log;
 mod parent;
 mod present;
+mod repair;
 mod transport;
 mod view;
 mod watcher;
@@ -17,6 +19,7 @@ use tower_lsp_server::LspService;
 
 /// Serves on standard input and output until `exit`, or until the editor goes away.
 pub fn serve() -> Result<ExitCode> {
+    log::start();
     parent::exit_with_parent();
     // One thread, so that what a handler does between two awaits is atomic.
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
@@ -24,6 +27,7 @@ pub fn serve() -> Result<ExitCode> {
         let (service, socket) = LspService::new(backend::Backend::new);
         transport::run(service, socket).await
     });
+    tracing::info!("stopped");
     runtime.shutdown_background();
     Ok(code)
 }

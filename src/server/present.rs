@@ -8,9 +8,10 @@ use tower_lsp_server::ls_types::{
 
 use super::commands;
 use super::view::View;
-use crate::analysis::{self, Report};
+use crate::analysis::Report;
 use crate::config::{Level, Rule};
 use crate::features::chains;
+use crate::messages::{Argument, Message};
 use crate::rules::Evidence;
 use crate::text::{Span, excerpt};
 
@@ -53,6 +54,11 @@ pub fn diagnostic(view: &View, report: &Report) -> Diagnostic {
 
 /// Paragraph advice is underlined only if the writer has raised it above a hint.
 pub fn diagnostics(view: &View) -> Vec<Diagnostic> {
+    let say_at =
+        |(offset, message): (usize, Message)| notice(view.range(Span::at(offset)), view.say(&message));
+    if view.in_doubt {
+        return vec![say_at((0, Message::new("text-in-doubt")))];
+    }
     let analysis = &view.analysis;
     let is_raised = |rule: Rule| !matches!(analysis.level(rule), Level::Off | Level::Hint);
     let advice =
@@ -60,18 +66,13 @@ pub fn diagnostics(view: &View) -> Vec<Diagnostic> {
     let mut reports = analysis
         .warnings()
         .chain(advice.into_iter().flatten().filter(|report| is_raised(report.finding.rule)));
-    let overlong =
-        |span: &Span| notice(view.range(Span::at(span.start)), view.say(&analysis::overlong_sentence()));
     let mut diagnostics: Vec<Diagnostic> =
         reports.by_ref().take(MOST_DIAGNOSTICS).map(|report| diagnostic(view, report)).collect();
     if let Some(next) = reports.next() {
-        let message = view.locale.pick(
-            "指摘が多いため、ここから先は表示していません。",
-            "There are too many findings to show the rest.",
-        );
-        diagnostics.push(notice(view.range(analysis.span(next)), message.to_owned()));
+        diagnostics
+            .push(notice(view.range(analysis.span(next)), view.say(&Message::new("too-many-findings"))));
     }
-    diagnostics.extend(analysis.essay.prose.overlong.iter().map(overlong));
+    diagnostics.extend(analysis.notices().take(MOST_DIAGNOSTICS).map(say_at));
     diagnostics
 }
 
@@ -104,9 +105,7 @@ pub fn hints(view: &View, range: Range) -> Vec<InlayHint> {
     let hint = |report: &Report| InlayHint {
         position: view.position(essay.span(report.sentence).start),
         label: InlayHintLabel::String("¶".to_owned()),
-        tooltip: Some(InlayHintTooltip::String(
-            view.locale.pick("ここで段落を分けられます", "A new paragraph could start here").to_owned(),
-        )),
+        tooltip: Some(InlayHintTooltip::String(view.say(&Message::new("break-tooltip")))),
         kind: None,
         text_edits: None,
         padding_left: None,
@@ -121,31 +120,23 @@ pub fn hints(view: &View, range: Range) -> Vec<InlayHint> {
         .collect()
 }
 
+fn list(terms: Vec<String>) -> Argument {
+    let append = |list, item| Message::new("list-more").with("list", list).with("item", item).into();
+    terms.into_iter().map(Argument::from).reduce(append).unwrap_or_else(|| Message::new("list-empty").into())
+}
+
 /// Plain text, so that nothing in the essay can become a link or an image.
 pub fn hover(view: &View, position: Position) -> Option<Hover> {
-    let (essay, japanese_or) = (&view.analysis.essay, |japanese: &'static str, english: &'static str| {
-        view.locale.pick(japanese, english)
-    });
+    let essay = &view.analysis.essay;
     let sentence = essay.prose.at(view.offset(position))?;
     let report = view.analysis.warnings().find(|report| report.sentence == sentence)?;
     let evidence = Evidence::of(essay, sentence);
-    let list = |terms: &[String]| {
-        if terms.is_empty() {
-            japanese_or("なし", "none").to_owned()
-        } else {
-            terms.join(japanese_or("、", ", "))
-        }
-    };
-    let lines = [
-        (
-            japanese_or("確からしさ", "Confidence"),
-            format!("{:.0}%", (100.0 * report.finding.confidence?).min(99.0)),
-        ),
-        (japanese_or("前後の話題", "The passage is about"), list(&evidence.passage)),
-        (japanese_or("前後と共通の語", "Shared with it"), list(&evidence.shared)),
-        (japanese_or("この文で新しく出た語", "New here"), list(&evidence.new)),
-    ];
-    let value = lines.map(|(label, value)| format!("{label}: {value}")).join("\n");
+    let message = Message::new("hover")
+        .with("percent", format!("{:.0}", (100.0 * report.finding.confidence?).min(99.0)))
+        .with("passage", list(evidence.passage))
+        .with("shared", list(evidence.shared))
+        .with("new", list(evidence.new));
+    let value = view.say(&message);
     Some(Hover {
         contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::PlainText, value }),
         range: Some(view.range(essay.span(sentence))),

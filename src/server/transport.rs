@@ -9,10 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::sync::mpsc;
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, Uri};
 use tower_lsp_server::{ClientSocket, LspService};
 use tower_service::Service;
 
 use super::backend::Backend;
+use super::repair;
 
 const LARGEST_MESSAGE_BYTES: u64 = 200_000_000;
 const LONGEST_HEADER_BYTES: u64 = 1000;
@@ -22,18 +24,37 @@ enum Incoming {
     Response(Response),
     /// The error to answer it with.
     Malformed(Response),
+    /// The same, for a message so broken that it may have been an edit to any document.
+    Unreadable(Response),
+    /// A `didChange` that cannot be applied, and its document if that much can be read.
+    LostEdit(Option<Uri>),
 }
 
-fn malformed(id: Id, error: Error, cause: impl std::fmt::Display) -> Incoming {
+fn refusal(id: Id, error: Error, cause: impl std::fmt::Display) -> Response {
+    // The cause may quote the message.
+    tracing::warn!(code = error.code.code(), "refused a malformed message");
     let message = format!("{}: {cause}", error.message).into();
-    Incoming::Malformed(Response::from_error(id, Error { message, ..error }))
+    Response::from_error(id, Error { message, ..error })
+}
+
+fn unreadable(error: Error, cause: impl std::fmt::Display) -> Incoming {
+    Incoming::Unreadable(refusal(Id::Null, error, cause))
 }
 
 fn decode(body: &[u8]) -> Incoming {
-    let value: Value = match serde_json::from_slice(body) {
-        Ok(value) => value,
-        Err(cause) => return malformed(Id::Null, Error::parse_error(), cause),
-    };
+    let value: Value =
+        match serde_json::from_slice(body).or_else(|_| serde_json::from_str(&repair::json(body))) {
+            Ok(value) => value,
+            Err(cause) => return unreadable(Error::parse_error(), cause),
+        };
+    // tower-lsp drops a notification that it cannot read, and tells nobody.
+    if value["method"] == "textDocument/didChange"
+        && (value["jsonrpc"] != "2.0"
+            || value.get("id").is_some()
+            || DidChangeTextDocumentParams::deserialize(&value["params"]).is_err())
+    {
+        return Incoming::LostEdit(Uri::deserialize(&value["params"]["textDocument"]["uri"]).ok());
+    }
     let id = Id::deserialize(&value["id"]).unwrap_or(Id::Null);
     let is_response = value.get("result").or(value.get("error")).is_some();
     let decoded = if is_response {
@@ -41,7 +62,7 @@ fn decode(body: &[u8]) -> Incoming {
     } else {
         Request::deserialize(value).map(Incoming::Request)
     };
-    decoded.unwrap_or_else(|cause| malformed(id, Error::invalid_request(), cause))
+    decoded.unwrap_or_else(|cause| Incoming::Malformed(refusal(id, Error::invalid_request(), cause)))
 }
 
 /// `None` at the end of the input.
@@ -59,12 +80,11 @@ fn read(input: &mut impl BufRead) -> Option<Incoming> {
         }
     }
     let Some(length) = length else {
-        return Some(malformed(Id::Null, Error::parse_error(), "there is no valid Content-Length header"));
+        return Some(unreadable(Error::parse_error(), "there is no valid Content-Length header"));
     };
     if length > LARGEST_MESSAGE_BYTES {
         io::copy(&mut input.take(length), &mut io::sink()).ok()?;
-        return Some(malformed(
-            Id::Null,
+        return Some(unreadable(
             Error::invalid_request(),
             format_args!("the message is over the limit of {LARGEST_MESSAGE_BYTES} bytes"),
         ));
@@ -94,11 +114,17 @@ pub async fn run(mut service: LspService<Backend>, socket: ClientSocket) -> Exit
     while let Some(message) = incoming.recv().await {
         match message {
             Incoming::Malformed(response) => write(&response),
+            Incoming::Unreadable(response) => {
+                service.inner().lose_edit(None);
+                write(&response);
+            }
+            Incoming::LostEdit(uri) => service.inner().lose_edit(uri.as_ref()),
             Incoming::Response(response) => _ = responses.send(response).await,
             Incoming::Request(request) if request.method() == "exit" => {
                 return ExitCode::from(u8::from(!shut_down));
             }
             Incoming::Request(request) => {
+                tracing::trace!(method = request.method(), "received");
                 shut_down |= request.method() == "shutdown";
                 let _ = std::future::poll_fn(|context| service.poll_ready(context)).await;
                 let mut handling =

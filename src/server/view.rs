@@ -7,15 +7,14 @@ use tower_lsp_server::ls_types::{
 };
 
 use crate::analysis::Analysis;
-use crate::language::Language;
-use crate::rules::Message;
+use crate::messages::{Locale, Message};
 use crate::text::{Edit, Position, PositionEncoding, Span};
 
 /// What the client said about itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Preferences {
     pub encoding: PositionEncoding,
-    pub locale: Option<Language>,
+    pub locale: Option<Locale>,
     pub versioned_edits: bool,
     pub gives_configuration: bool,
     pub refreshes_lenses: bool,
@@ -28,6 +27,10 @@ const ENCODINGS: [(PositionEncodingKind, PositionEncoding); 3] = [
     (PositionEncodingKind::UTF32, PositionEncoding::Utf32),
 ];
 
+fn position(at: lsp::Position) -> Position {
+    Position { line: at.line as usize, column: at.character as usize }
+}
+
 impl Preferences {
     pub fn of(client: &InitializeParams) -> Self {
         let offered = client
@@ -39,10 +42,7 @@ impl Preferences {
         let workspace = client.capabilities.workspace.clone().unwrap_or_default();
         Self {
             encoding: known.next().map(|(_, encoding)| encoding).unwrap_or_default(),
-            locale: client
-                .locale
-                .as_deref()
-                .map(|locale| if locale.starts_with("ja") { Language::Japanese } else { Language::English }),
+            locale: client.locale.as_deref().map(Locale::of_tag),
             versioned_edits: workspace.workspace_edit.and_then(|edit| edit.document_changes) == Some(true),
             gives_configuration: workspace.configuration == Some(true),
             refreshes_lenses: workspace.code_lens.and_then(|lens| lens.refresh_support) == Some(true),
@@ -54,11 +54,13 @@ impl Preferences {
         ENCODINGS[self.encoding as usize].0.clone()
     }
 
+    pub fn splits_a_character(self, text: &Rope, range: lsp::Range) -> bool {
+        [range.start, range.end].into_iter().any(|at| self.encoding.splits_a_character(text, position(at)))
+    }
+
     /// A range given backwards is turned round.
     pub fn span(self, text: &Rope, range: lsp::Range) -> Span {
-        let offset = |at: lsp::Position| {
-            self.encoding.offset(text, Position { line: at.line as usize, column: at.character as usize })
-        };
+        let offset = |at: lsp::Position| self.encoding.offset(text, position(at));
         let (start, end) = (offset(range.start), offset(range.end));
         Span::new(start.min(end), start.max(end))
     }
@@ -68,14 +70,24 @@ pub struct View {
     pub uri: Uri,
     pub version: i32,
     pub analysis: Analysis,
-    pub locale: Language,
+    pub locale: Locale,
+    /// The editor's text may differ from ours.
+    pub in_doubt: bool,
     text: Rope,
     preferences: Preferences,
 }
 
 impl View {
     pub fn new(uri: Uri, version: i32, text: Rope, analysis: Analysis, preferences: Preferences) -> Self {
-        Self { uri, version, locale: analysis.locale(preferences.locale), analysis, text, preferences }
+        Self {
+            uri,
+            version,
+            locale: analysis.locale(preferences.locale),
+            in_doubt: false,
+            analysis,
+            text,
+            preferences,
+        }
     }
 
     pub fn position(&self, offset: usize) -> lsp::Position {
@@ -96,12 +108,12 @@ impl View {
     }
 
     pub fn say(&self, message: &Message) -> String {
-        message.get(self.locale).to_owned()
+        message.render(self.locale)
     }
 
     /// For a lens or a menu, where VS Code would draw `$(name)` as an icon.
     pub fn title(&self, message: &Message) -> String {
-        message.get(self.locale).replace("$(", "$ (")
+        self.say(message).replace("$(", "$ (")
     }
 
     pub fn workspace_edit(&self, edits: &[Edit]) -> WorkspaceEdit {

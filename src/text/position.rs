@@ -33,6 +33,13 @@ impl PositionEncoding {
         Position { line, column }
     }
 
+    /// Whether a position lies inside a character, such as between the halves of a surrogate pair.
+    pub fn splits_a_character(self, text: &Rope, position: Position) -> bool {
+        let offset = self.offset(text, position);
+        self.position(text, offset) != position
+            && text.get_char(text.byte_to_char(offset)).is_some_and(|next| !super::is_line_end(next))
+    }
+
     /// Clamps to the text, to the line without its ending, and to the start of a character.
     pub fn offset(self, text: &Rope, position: Position) -> usize {
         let Some(line) = text.get_line(position.line) else { return text.len_bytes() };

@@ -30,12 +30,13 @@ impl Client {
     }
 
     pub fn start_with(initialize: Value) -> Self {
-        let mut process = Command::new(env!("CARGO_BIN_EXE_tsunagari"))
-            .args(["serve", "--stdio"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tsunagari"));
+        command.args(["serve", "--stdio"]);
+        Self::start_as(command, initialize)
+    }
+
+    pub fn start_as(mut command: Command, initialize: Value) -> Self {
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, messages)) =
             (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
         // Anything on standard output that is not a frame ends this thread, and so fails the test.
@@ -58,19 +59,15 @@ impl Client {
         client
     }
 
-    pub fn send_raw(&mut self, body: &str) {
-        self.process
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
-            .unwrap();
+    pub fn send_raw(&mut self, body: impl AsRef<[u8]>) {
+        let header = format!("Content-Length: {}\r\n\r\n", body.as_ref().len());
+        self.process.stdin.as_mut().unwrap().write_all(&[header.as_bytes(), body.as_ref()].concat()).unwrap();
     }
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = json!("2.0");
         message.as_object_mut().unwrap().retain(|_, value| !value.is_null());
-        self.send_raw(&message.to_string());
+        self.send_raw(message.to_string());
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -129,6 +126,10 @@ impl Client {
             json!({ "range": range, "context": { "diagnostics": [] } }),
         ))
         .unwrap()
+    }
+
+    pub fn removal(&mut self, uri: &str, range: &Value) -> Value {
+        self.actions(uri, range).into_iter().find(|action| action["title"] == "この文を削除する").unwrap()
     }
 
     pub fn execute(&mut self, command: &Value) -> Value {

@@ -37,7 +37,8 @@ fn json_offsets_are_bytes_of_the_text() {
     let span = |row: &Value| {
         &JAPANESE[row["start"].as_u64().unwrap() as usize..row["end"].as_u64().unwrap() as usize]
     };
-    assert_eq!((span(finding), span(&finding["fixes"][0]["edits"][0])), (STRAY, STRAY));
+    let removal = finding["fixes"].as_array().unwrap().last().unwrap();
+    assert_eq!((span(finding), span(&removal["edits"][0])), (STRAY, STRAY));
     let scores = folder.run("scores --format json essay.md").rows();
     assert!(scores[0]["scores"]["off-topic"].is_null());
     assert_eq!(

@@ -22,10 +22,36 @@ fn a_stray_sentence_is_explained_and_goes_when_it_is_removed() {
             && hover["contents"]["value"].as_str().unwrap().contains('%')
     );
 
-    let removal = &client.actions(URI, &found["range"])[0]["edit"]["changes"][URI][0];
+    let removal = &client.removal(URI, &found["range"])["edit"]["changes"][URI][0];
     assert_eq!(*removal, json!({ "range": found["range"], "newText": "" }));
     client.change(URI, 2, &removal["range"], "");
     assert_eq!(client.diagnostics(URI, 2), [] as [Value; 0]);
+}
+
+#[test]
+fn only_paragraph_advice_at_the_cursor_is_preferred() {
+    let mut client = Client::start();
+    let repeated = "町の図書館は住民の学びを支えている。".repeat(2);
+    for text in [&repeated, JAPANESE] {
+        let found = client.open(URI, text).remove(0);
+        assert_eq!(client.removal(URI, &found["range"])["isPreferred"], false);
+        assert!(client.actions(URI, &found["range"]).iter().all(|action| action["isPreferred"] != true));
+    }
+    let hint = client.about("inlayHint", URI, json!({ "range": range(6, 0, 999) }))[0]["position"].take();
+    assert_eq!(client.actions(URI, &json!({ "start": hint, "end": hint }))[0]["isPreferred"], true);
+    assert_eq!(client.actions(URI, &range(6, 0, 0))[0]["isPreferred"], false);
+}
+
+#[test]
+fn a_repeat_ends_when_only_its_formula_changes() {
+    let mut client = Client::start();
+    let sentence = "The series converges quickly whenever $x > 0$ holds. ";
+    assert_eq!(client.open(URI, &sentence.repeat(2))[0]["code"], "repeated-sentence");
+    let column = sentence.find('>').unwrap();
+    client.change(URI, 2, &range(0, column, column + 1), "<");
+    assert_eq!(client.diagnostics(URI, 2), [] as [Value; 0]);
+    client.change(URI, 3, &range(0, column, column + 1), ">");
+    assert_eq!(client.diagnostics(URI, 3).len(), 1);
 }
 
 #[test]

@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event, Parser, Tag};
 use tsunagari::config::Rule;
 use tsunagari::fixes;
+use tsunagari::messages::{Locale, Message};
 use tsunagari::prose::{Format, Prose};
-use tsunagari::rules::{Finding, Message};
+use tsunagari::rules::Finding;
 use tsunagari::text::apply;
 
 use crate::support::{ENGLISH, JAPANESE, analyse, paragraphs, seeded, sentences};
@@ -86,12 +87,12 @@ proptest! {
         let essay = analyse(&text, format).essay;
         let before = sentences(&essay.prose);
         for index in (0..essay.len()).filter(|&index| essay.marks(index).finished && !essay.marks(index).quoted) {
-            let finding = Finding { rule: Rule::Misplaced, message: Message::new("", ""), confidence: None, phrase: None, related: Vec::new() };
+            let finding = Finding { rule: Rule::Misplaced, message: Message::new("misplaced"), confidence: None, phrase: None, related: Vec::new() };
             for fix in fixes::of(&essay, index, &finding) {
                 let fixed = apply(&text, &fix.edits);
                 let after = sentences(&Prose::parse(&fixed, format.into()));
                 let (lost, gained) = (surplus(&before, &after), surplus(&after, &before));
-                let title = fix.title.get(tsunagari::language::Language::English);
+                let title = fix.title.render(Locale::English);
                 let expected = (title.starts_with("Remove") || title.starts_with("Insert"), title.starts_with("Insert"));
                 prop_assert_eq!(&lost[..], &before[index..index + usize::from(expected.0)], "{}\n{}", title, fixed);
                 prop_assert_eq!(gained.len(), usize::from(expected.1), "{}\n{}", title, fixed);

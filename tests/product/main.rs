@@ -10,5 +10,7 @@ mod limits;
 mod protocol;
 mod rules;
 mod settings;
+mod silence;
 mod support;
 mod training;
+mod writing;

@@ -121,7 +121,7 @@ fn wild_ranges_are_clamped() {
     let mut client = Client::start();
     client.open(URI, &format!("𠮷\r\n\r\n{JAPANESE}"));
     let backwards = json!({ "start": { "line": 4_000_000_000_u32, "character": 4_000_000_000_u32 }, "end": { "line": 999, "character": 0 } });
-    for (version, range) in (2..).zip([range(0, 1, 1), range(0, 900, 999), backwards]) {
+    for (version, range) in (2..).zip([range(0, 900, 999), backwards]) {
         client.change(URI, version, &range, "x");
         assert_eq!(client.diagnostics(URI, version).len(), 1);
         assert!(client.actions(URI, &range).iter().all(|action| action["kind"] != "quickfix"));

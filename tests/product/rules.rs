@@ -1,5 +1,6 @@
 use tsunagari::config::Rule::{self, *};
 use tsunagari::fixes;
+use tsunagari::messages::Locale;
 use tsunagari::prose::Format;
 use tsunagari::text::apply;
 
@@ -82,6 +83,57 @@ fn connectives_keep_the_punctuation_and_capitals() {
     assert!(first_insertion("It rained. *The* road flooded.", 1).ends_with(", *the* road flooded."));
     assert!(first_insertion("We met Alice. Alice was late.", 1).ends_with(", Alice was late."));
     assert!(first_insertion("It rained. I left.", 1).ends_with(", I left."));
+    assert!(first_insertion("We keep a dog. Dogs bark.", 1).ends_with(", dogs bark."));
+    assert!(first_insertion("It rained. Don’t go.", 1).ends_with(", don’t go."));
+    assert!(
+        first_insertion("It is new. New York is not.\n\nWe saw it. Émile Zola left.", 3)
+            .ends_with(", Émile Zola left.")
+    );
+}
+
+#[test]
+fn no_connective_is_offered_before_a_word_that_may_be_a_name() {
+    for text in ["We travelled. Paris was cold.", "We travelled. May was wet.", "It is new. New York is not."]
+    {
+        assert!(fixes::connectives(&analyse(text, Format::Markdown).essay, 1).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn a_connective_is_removed_only_where_the_sentence_stands_without_it() {
+    for (opening, rest, fixed) in [
+        ("However, ", "iPhones sold well.", Some("iPhones sold well.")),
+        ("However, ", "p-values fell.", Some("p-values fell.")),
+        ("However, ", "élan was lacking.", Some("Élan was lacking.")),
+        ("But ", "dogs bark.", Some("Dogs bark.")),
+        ("Thus ", "we left.", Some("We left.")),
+        ("Hence ", "the name.", None),
+        ("しかし", "店は休みだった。", Some("店は休みだった。")),
+        ("また", "会いたい。", None),
+    ] {
+        let first = format!("{opening}{rest}{}", if opening.is_ascii() { " " } else { "" });
+        let text = format!("{first}{opening}{rest}");
+        let analysis = analyse(&text, Format::Markdown);
+        let report = analysis.warnings().find(|report| report.finding.rule == RepeatedConnective).unwrap();
+        let fix = fixes::of(&analysis.essay, 1, &report.finding).pop();
+        assert_eq!(fix.map(|fix| apply(&text, &fix.edits)), fixed.map(|fixed| first + fixed));
+    }
+    check(RepeatedConnective, "Thus, we began. Thus far we have found nothing.");
+    check(RepeatedConnective, "Yet it rained. Yet another storm came.");
+    check(RepeatedConnective, "その結果、値が下がった。その結果を図に示す。");
+}
+
+#[test]
+fn removal_is_the_last_fix_for_a_learned_warning() {
+    let moved = "校舎を改修すれば、費用は新築の半分ほどで済む。";
+    for text in [JAPANESE, ENGLISH, &JAPANESE.replace(moved, "").replace(STRAY, moved)] {
+        let analysis = analyse(text, Format::Markdown);
+        let report = analysis.warnings().next().unwrap();
+        let fixes = fixes::of(&analysis.essay, report.sentence, &report.finding);
+        let removal =
+            fixes.iter().position(|fix| fix.title.render(Locale::English) == "Remove this sentence");
+        assert!(fixes.len() > 1 && removal == Some(fixes.len() - 1), "{fixes:?}");
+    }
 }
 
 #[test]
@@ -123,6 +175,35 @@ fn repeated_sentence() {
     );
     check(RepeatedSentence, "東の図書館は住民の学びを支えている。西の図書館は住民の学びを支えている。");
     check(RepeatedSentence, "町の図書館は住民の学びを支える。町の図書館は住民の学びを支えない。");
+}
+
+#[test]
+fn a_sentence_that_says_anything_else_is_no_repeat() {
+    let repeats = |first: &str, second: &str| {
+        let analysis = analyse(&format!("{first} {second}"), Format::Latex);
+        analysis.warnings().any(|report| report.finding.rule == RepeatedSentence)
+    };
+    for (frame, one, other) in [
+        ("The drug had @ effect on blood pressure in older patients.", "an", "no"),
+        ("The drug @ safe for blood pressure in older patients.", "is", "isn't"),
+        ("The drug was given to the older patients @ the evening meal.", "before", "after"),
+        ("The drug @ lower blood pressure in the older patients.", "may", "must"),
+        ("The drug lowered blood pressure in the older patients@", ".", "?"),
+        ("The series converges quickly to its limit whenever @ holds.", "$x > 0$", "$x < 0$"),
+        ("The measured error of the method is plotted in Figure @ below.", "\\ref{a}", "\\ref{b}"),
+        ("The method of @ lowers the measured error of the model.", "\\citet{a}", "\\citet{b}"),
+        ("The mean change in blood pressure was @ points.", "+5", "-5"),
+        ("@ the drug lowered blood pressure in the older patients.", "However,", "Later,"),
+        ("町の図書館は住民の学びを支えて@。", "いる", "いた"),
+        ("町の図書館@住民の学びを支えている。", "は", "も"),
+    ] {
+        let (one, other) = (frame.replace('@', one), frame.replace('@', other));
+        assert!(repeats(&one, &one) && !repeats(&one, &other), "{other}");
+    }
+    assert!(repeats(
+        "The drug lowered blood pressure in patients.",
+        "In short, the drug lowered\nblood pressure in patients."
+    ));
 }
 
 #[test]

@@ -1,9 +1,10 @@
 mod closed_class;
 mod cues;
+mod opening;
 mod split;
 mod words;
 
-use super::{Boundary, Grammar, Parsed, Relation};
+use super::{Attachment, Boundary, Grammar, Parsed, Relation};
 
 pub struct English;
 
@@ -36,12 +37,15 @@ impl Grammar for English {
         })
     }
 
-    fn after_connective(&self, first_word: &str, is_name: bool) -> String {
-        let acronym = first_word.chars().skip(1).any(char::is_uppercase);
-        if is_name || acronym || first_word == "I" {
-            first_word.to_owned()
-        } else {
-            first_word.to_lowercase()
-        }
+    fn attachment(&self, phrase: &str, rest: &str) -> Attachment {
+        opening::attachment(phrase, rest)
+    }
+
+    fn after_connective(&self, sentence: &str, passage: &[&str]) -> Option<String> {
+        opening::uncapitalised(sentence, passage)
+    }
+
+    fn without_connective(&self, rest: &str) -> String {
+        opening::capitalised(rest)
     }
 }

@@ -2,7 +2,13 @@ mod cues;
 mod split;
 mod words;
 
-use super::{Boundary, Grammar, Parsed, Relation};
+use super::{Attachment, Boundary, Grammar, Parsed, Relation};
+
+/// Even with no comma after them, these are no part of the clause. また, そこで and 特に may be.
+const DETACHABLE: &str = "しかし しかしながら だが ですが ところが けれども そして しかも したがって だから ですから つまり すなわち \
+                          要するに ただし ところで たとえば 例えば";
+/// With a particle after them, these are nouns.
+const NOUNS: [&str; 3] = ["その結果", "他方", "反面"];
 
 pub struct Japanese;
 
@@ -13,6 +19,16 @@ impl Grammar for Japanese {
 
     fn parse(&self, sentence: &str) -> Parsed {
         words::parse(sentence)
+    }
+
+    fn attachment(&self, phrase: &str, rest: &str) -> Attachment {
+        if rest.starts_with(['、', '，', ',']) || DETACHABLE.split(' ').any(|known| known == phrase) {
+            Attachment::Detachable
+        } else if NOUNS.contains(&phrase) && rest.starts_with(['は', 'が', 'を', 'に', 'の', 'も']) {
+            Attachment::Literal
+        } else {
+            Attachment::Bound
+        }
     }
 
     fn vague_nouns(&self) -> &'static str {
