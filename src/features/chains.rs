@@ -31,8 +31,10 @@ pub struct Chain {
 pub type Senses = [u32; 2];
 
 fn senses(lexicon: &Lexicon, word: &Word) -> Senses {
+    /// Sets a word's own key apart from the numbers of thesaurus classes.
+    const NOT_A_CLASS: u32 = 1 << 31;
     let mut classes = lexicon.senses(word.entry).map(u32::from);
-    let first = classes.next().unwrap_or(word.key | 1 << 31);
+    let first = classes.next().unwrap_or(word.key | NOT_A_CLASS);
     [first, classes.next().unwrap_or(first)]
 }
 

@@ -11,13 +11,17 @@ pub mod wording;
 use crate::language::{Language, Lexicon, Parsed, VECTOR_WIDTH, combine};
 use similarity::Bloom;
 
+/// The length of a unit vector that is stored in whole numbers.
+const UNIT_LENGTH: f32 = 255.0;
+
 /// A sentence, with all that can be worked out about it in isolation.
 #[derive(Clone, Debug)]
 pub struct Reading {
     pub language: Language,
     pub parsed: Parsed,
-    /// The weighted mean of its word vectors, as a unit vector times 255.
+    /// The weighted mean of its word vectors, as a vector of `UNIT_LENGTH`.
     meaning: [i8; VECTOR_WIDTH],
+    /// Parts of its words, by which related words match.
     fragments: Bloom,
     /// Pairs of neighbouring tokens.
     phrases: Bloom,
@@ -46,14 +50,14 @@ impl Reading {
         Self {
             language,
             parsed,
-            meaning: sum.map(|value| (value / length * 255.0) as i8),
+            meaning: sum.map(|value| (value / length * UNIT_LENGTH) as i8),
             fragments,
             phrases,
         }
     }
 
     pub fn meaning(&self) -> [f32; VECTOR_WIDTH] {
-        self.meaning.map(|value| f32::from(value) / 255.0)
+        self.meaning.map(|value| f32::from(value) / UNIT_LENGTH)
     }
 
     pub fn without_connective(&self) -> Option<Self> {
@@ -67,6 +71,18 @@ pub struct Slot<'a> {
     pub reading: &'a Reading,
     pub opens_section: bool,
     pub opens_paragraph: bool,
+}
+
+/// Groups of columns, side by side. Together they must fill the row.
+#[inline(always)]
+fn concatenated<const WIDTH: usize>(groups: &[&[f32]]) -> [f32; WIDTH] {
+    let (mut row, mut filled) = ([0.0; WIDTH], 0);
+    for group in groups {
+        row[filled..][..group.len()].copy_from_slice(group);
+        filled += group.len();
+    }
+    assert_eq!(filled, WIDTH);
+    row
 }
 
 /// For each slot, the slots of its section.

@@ -17,15 +17,18 @@ pub enum FeatureSet {
     OrgEg,
 }
 
-/// Ichikawa's groups of connectives: logical, multi-angle and expanding.
+/// Ichikawa's groups of connectives.
 const GROUPS: usize = 3;
+const LOGICAL: usize = 0;
+const MULTI_ANGLE: usize = 1;
+const EXPANDING: usize = 2;
 
 /// A sentence with no connective is 連鎖, which is expanding.
 fn group(reading: &Reading) -> usize {
     match reading.parsed.cues.connective.map(|connective| connective.relation) {
-        Some(Relation::Consequence | Relation::Contrast) => 0,
-        Some(Relation::Addition | Relation::Comparison | Relation::Shift) => 1,
-        _ => 2,
+        Some(Relation::Consequence | Relation::Contrast) => LOGICAL,
+        Some(Relation::Addition | Relation::Comparison | Relation::Shift) => MULTI_ANGLE,
+        _ => EXPANDING,
     }
 }
 

@@ -1,15 +1,40 @@
 //! How two sentences' words match, exactly and by meaning.
 
-use super::Reading;
-use crate::language::{Lexicon, Role, Status, TokenClass, VECTOR_WIDTH, Word};
+use super::{Reading, UNIT_LENGTH, concatenated};
+use crate::language::{Lexicon, Role, Status, Token, TokenClass, VECTOR_WIDTH, Word};
 
 /// Only a sentence's first words are matched, which keeps a pair's cost bounded.
 const MOST_WORDS: usize = 40;
-const SIMILARITY_SCALE: f32 = 1.0 / (255.0 * 255.0);
+const SIMILARITY_SCALE: f32 = 1.0 / (UNIT_LENGTH * UNIT_LENGTH);
 /// Unrelated words reach this cosine by chance.
 const CHANCE: f32 = 0.25;
+/// Stands in for the cosine of a word with itself, and is above any real one.
+const SAME_WORD: f32 = 2.0;
+/// The content words that count as a sentence's opening, and as its close.
+const OPENING_WORDS: usize = 2;
+const CLOSING_WORDS: usize = 3;
+/// How far in from each end two sentences are compared token by token.
+const OPENING_TOKENS: usize = 3;
+const CLOSING_TOKENS: usize = 5;
 
-pub const PAIR_WIDTH: usize = 24;
+/// Gains bring each column to about the size of 1. Trained models depend on their exact values.
+mod gain {
+    pub const COVERED_SHARE: f32 = 3.0;
+    pub const STRONGEST_RELATIVE: f32 = 2.0;
+    pub const MEANING: f32 = 2.0;
+    pub const OVERLAP: f32 = 4.0;
+    pub const SAME_OPENING: f32 = 0.5;
+    pub const SAME_CLOSING: f32 = 0.25;
+    pub const YEARS_APART: f32 = 0.4;
+    pub const MASS: f32 = 0.4;
+}
+
+/// A pair's columns: the `Coverage` of the earlier sentence, that of the later, and their `Likeness`.
+pub const PAIR_WIDTH: usize = 2 * Coverage::WIDTH + Likeness::WIDTH;
+
+/// The sides of a sentence, as indices into the pairs in `Matched`.
+pub const BEFORE: usize = 0;
+pub const AFTER: usize = 1;
 
 type Wide = [i16; VECTOR_WIDTH];
 
@@ -18,6 +43,11 @@ type Wide = [i16; VECTOR_WIDTH];
 pub(super) struct Bloom([u64; 8]);
 
 impl Bloom {
+    const BITS: f32 = 512.0;
+    /// Added to each set's size, so that two tiny sets do not match strongly by luck.
+    const SMOOTHING: f32 = 2.0;
+
+    /// A key's top three bits pick a block, and its next six a bit there.
     pub fn of(keys: impl IntoIterator<Item = u32>) -> Self {
         let mut blocks = [0; 8];
         keys.into_iter().for_each(|key| blocks[(key >> 29) as usize] |= 1 << (key >> 23 & 63));
@@ -30,7 +60,8 @@ impl Bloom {
         let bits = |blocks: [u64; 8]| blocks.iter().map(|block| block.count_ones()).sum::<u32>() as f32;
         let (first, second, common) =
             (bits(self.0), bits(other.0), bits(std::array::from_fn(|block| self.0[block] & other.0[block])));
-        4.0 * (common - first * second / 512.0) / ((first + 2.0) * (second + 2.0)).sqrt()
+        let by_chance = first * second / Self::BITS;
+        gain::OVERLAP * (common - by_chance) / ((first + Self::SMOOTHING) * (second + Self::SMOOTHING)).sqrt()
     }
 }
 
@@ -44,8 +75,9 @@ pub struct Matched {
     pub status: Status,
     /// In sentences, to the nearest repeat before it and after it. 0 means none.
     pub repeat: [u8; 2],
+    /// The cosine of the most similar other word.
     pub closest: [f32; 2],
-    /// The same, in the two sentences that adjoin its own.
+    /// Its `relatedness` to the sentence just before its own, and to the one just after.
     pub adjoining: [f32; 2],
 }
 
@@ -56,7 +88,94 @@ pub struct Profile<'a> {
     /// Widened, so that dot products compile to multiply-add instructions.
     vectors: Vec<Wide>,
     pub meaning: Wide,
+    /// The sum of its words' weights: how much it says.
     pub mass: f32,
+}
+
+/// How much of one sentence another one covers. Each field is a column, in this order.
+#[derive(Default)]
+struct Coverage {
+    /// The share of its mass that the other repeats.
+    repeated: f32,
+    /// The same, with each word counted by its `relatedness`.
+    related: f32,
+    /// The best `relatedness` of a subject or topic.
+    subject: f32,
+    /// The best `relatedness` of an opening word.
+    opening: f32,
+    /// The weight of the rarest word that is repeated.
+    rarest_repeat: f32,
+    /// The greatest weight times `relatedness` of a word that is not.
+    strongest_relative: f32,
+}
+
+impl Coverage {
+    const WIDTH: usize = 6;
+
+    #[inline(always)]
+    fn columns(self) -> [f32; Self::WIDTH] {
+        [self.repeated, self.related, self.subject, self.opening, self.rarest_repeat, self.strongest_relative]
+    }
+}
+
+/// What two sentences have in common as wholes. Each field is a column, in this order.
+struct Likeness {
+    /// The cosine of their mean word vectors.
+    meaning: f32,
+    /// The root of the mass of the words in both.
+    shared_words: f32,
+    /// Overlap in parts of words, and in pairs of tokens.
+    shared_fragments: f32,
+    shared_phrases: f32,
+    /// How many tokens they start with alike, and end with alike.
+    same_opening: f32,
+    same_closing: f32,
+    /// Whether both name a year, whether the later names an earlier one, and the logarithm of the gap.
+    both_dated: f32,
+    goes_back_in_time: f32,
+    years_apart: f32,
+    /// The best match for a closing word of the earlier one, which is where new things are introduced.
+    close_taken_up: f32,
+    /// The root of each one's mass.
+    earlier_mass: f32,
+    later_mass: f32,
+}
+
+impl Likeness {
+    const WIDTH: usize = 12;
+
+    #[inline(always)]
+    fn columns(self) -> [f32; Self::WIDTH] {
+        [
+            self.meaning,
+            self.shared_words,
+            self.shared_fragments,
+            self.shared_phrases,
+            self.same_opening,
+            self.same_closing,
+            self.both_dated,
+            self.goes_back_in_time,
+            self.years_apart,
+            self.close_taken_up,
+            self.earlier_mass,
+            self.later_mass,
+        ]
+    }
+}
+
+/// A word's best match, rescaled so that chance is 0 and the same word is 1.
+#[inline(always)]
+fn relatedness(best_match: f32) -> f32 {
+    (best_match.min(1.0) - CHANCE).max(0.0) / (1.0 - CHANCE)
+}
+
+#[inline(always)]
+fn common_run<'a>(
+    first: impl Iterator<Item = &'a Token>,
+    second: impl Iterator<Item = &'a Token>,
+    most: usize,
+) -> f32 {
+    first.zip(second).take(most).take_while(|(a, b)| a.key == b.key).count() as f32
 }
 
 #[inline(always)]
@@ -94,40 +213,45 @@ impl<'a> Profile<'a> {
         Self { reading, words, vectors, meaning: reading.meaning.map(i16::from), mass }
     }
 
-    /// What share of this sentence the other one covers, given each word's best match there.
+    /// Given each word's best match in a sentence `distance` away on one `side`. Notes it in the word too.
     #[inline(always)]
-    fn coverage(&mut self, best: &[f32], side: usize, distance: u8) -> [f32; 6] {
-        let (mut exact, mut soft, mut subject, mut opening) = (0.0, 0.0, 0.0_f32, 0.0_f32);
-        let (mut rarest, mut strongest) = (0.0_f32, 0.0_f32);
+    fn coverage(&mut self, best: &[f32], side: usize, distance: u8) -> Coverage {
+        /// Added to the mass, so that one word is not the whole of a short sentence.
+        const SMOOTHING: f32 = 0.5;
+        let mut found = Coverage::default();
         for (index, (word, &best)) in self.words.iter_mut().zip(best).enumerate() {
-            let related = (best.min(1.0) - CHANCE).max(0.0) / (1.0 - CHANCE);
+            let related = relatedness(best);
             if best == SAME_WORD {
-                exact += word.weight;
-                rarest = rarest.max(word.weight);
+                found.repeated += word.weight;
+                found.rarest_repeat = found.rarest_repeat.max(word.weight);
                 if word.repeat[side] == 0 || distance < word.repeat[side] {
                     word.repeat[side] = distance;
                 }
             } else {
                 word.closest[side] = word.closest[side].max(best);
-                strongest = strongest.max(related * word.weight);
+                found.strongest_relative = found.strongest_relative.max(related * word.weight);
             }
             if distance == 1 {
                 word.adjoining[side] = related;
             }
-            soft += related * word.weight;
-            subject = subject.max(if word.role >= Role::Subject { related } else { 0.0 });
-            opening = opening.max(if index < 2 { related } else { 0.0 });
+            found.related += related * word.weight;
+            found.subject = found.subject.max(if word.role >= Role::Subject { related } else { 0.0 });
+            found.opening = found.opening.max(if index < OPENING_WORDS { related } else { 0.0 });
         }
-        let share = |amount: f32| 3.0 * amount / (self.mass + 0.5);
-        [share(exact), share(soft), subject, opening, rarest, 2.0 * strongest]
+        let share = |amount: f32| gain::COVERED_SHARE * amount / (self.mass + SMOOTHING);
+        Coverage {
+            repeated: share(found.repeated),
+            related: share(found.related),
+            strongest_relative: gain::STRONGEST_RELATIVE * found.strongest_relative,
+            ..found
+        }
     }
 }
-
-const SAME_WORD: f32 = 2.0;
 
 /// Compares two sentences `distance` apart, and notes in each word what it matched.
 #[multiversion::multiversion(targets("x86_64+avx512bw+avx512vl+avx512vnni+popcnt", "x86_64+avx2+popcnt"))]
 pub fn compare(earlier: &mut Profile<'_>, later: &mut Profile<'_>, distance: u8) -> [f32; PAIR_WIDTH] {
+    // The best match of each earlier word among the later ones, and the other way round.
     let (mut forward, mut backward) = ([0.0_f32; MOST_WORDS], [0.0_f32; MOST_WORDS]);
     let mut shared = 0.0;
     for ((word, vector), ahead) in earlier.words.iter().zip(&earlier.vectors).zip(&mut forward) {
@@ -140,40 +264,25 @@ pub fn compare(earlier: &mut Profile<'_>, later: &mut Profile<'_>, distance: u8)
     }
     let (first, second) = (earlier.reading, later.reading);
     let years = first.parsed.year.zip(second.parsed.year).map(|(from, to)| f32::from(to) - f32::from(from));
-    let same_opening = first
-        .parsed
-        .tokens
-        .iter()
-        .zip(&second.parsed.tokens)
-        .take(3)
-        .take_while(|(a, b)| a.key == b.key)
-        .count();
-    let same_closing = first
-        .parsed
-        .tokens
-        .iter()
-        .rev()
-        .zip(second.parsed.tokens.iter().rev())
-        .take(5)
-        .take_while(|(a, b)| a.key == b.key)
-        .count();
-    let closing = earlier.words.len().saturating_sub(3)..earlier.words.len();
-    let mut values = [0.0; PAIR_WIDTH];
-    values[..6].copy_from_slice(&earlier.coverage(&forward, 1, distance));
-    values[6..12].copy_from_slice(&later.coverage(&backward, 0, distance));
-    values[12..].copy_from_slice(&[
-        2.0 * cosine(&earlier.meaning, &later.meaning),
-        f32::sqrt(shared),
-        first.fragments.overlap(&second.fragments),
-        first.phrases.overlap(&second.phrases),
-        0.5 * same_opening as f32,
-        0.25 * same_closing as f32,
-        f32::from(years.is_some()),
-        f32::from(years.is_some_and(|years| years < 0.0)),
-        years.map_or(0.0, |years| 0.4 * years.abs().ln_1p()),
-        forward[closing].iter().fold(0.0, |best, value| value.min(1.0).max(best)),
-        0.4 * earlier.mass.sqrt(),
-        0.4 * later.mass.sqrt(),
-    ]);
-    values
+    let (first_tokens, second_tokens) = (first.parsed.tokens.iter(), second.parsed.tokens.iter());
+    let closing = earlier.words.len().saturating_sub(CLOSING_WORDS)..earlier.words.len();
+    let likeness = Likeness {
+        meaning: gain::MEANING * cosine(&earlier.meaning, &later.meaning),
+        shared_words: f32::sqrt(shared),
+        shared_fragments: first.fragments.overlap(&second.fragments),
+        shared_phrases: first.phrases.overlap(&second.phrases),
+        same_opening: gain::SAME_OPENING
+            * common_run(first_tokens.clone(), second_tokens.clone(), OPENING_TOKENS),
+        same_closing: gain::SAME_CLOSING
+            * common_run(first_tokens.rev(), second_tokens.rev(), CLOSING_TOKENS),
+        both_dated: f32::from(years.is_some()),
+        goes_back_in_time: f32::from(years.is_some_and(|years| years < 0.0)),
+        years_apart: years.map_or(0.0, |years| gain::YEARS_APART * years.abs().ln_1p()),
+        close_taken_up: forward[closing].iter().fold(0.0, |best, value| value.min(1.0).max(best)),
+        earlier_mass: gain::MASS * earlier.mass.sqrt(),
+        later_mass: gain::MASS * later.mass.sqrt(),
+    };
+    let coverages =
+        [earlier.coverage(&forward, AFTER, distance), later.coverage(&backward, BEFORE, distance)];
+    concatenated(&[coverages.map(Coverage::columns).as_flattened(), &likeness.columns()])
 }
