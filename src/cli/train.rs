@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use crate::config::LanguageChoice;
 use crate::files;
 use crate::model::Models;
-use crate::training::corpus::{Corpus, Source};
+use crate::training::corpus::Corpus;
 use crate::training::network::{self, Inputs, Recipe};
 use crate::training::paper;
 
@@ -42,7 +42,7 @@ pub struct Arguments {
     /// Steps of about 660 sentences; by default, about four passes over the text
     #[arg(long)]
     steps: Option<usize>,
-    /// Further steps, for the copy that ranks connectives; by default a tenth as many
+    /// Further steps, for the network that ranks connectives; by default a tenth as many
     #[arg(long)]
     connective_steps: Option<usize>,
     /// The share of inputs left out at random, in percent; less text needs more
@@ -56,6 +56,7 @@ pub struct Arguments {
 }
 
 const SENTENCES_PER_DEFAULT_STEP: usize = 165;
+const FEWEST_DEFAULT_STEPS: usize = 10;
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     super::refuse_to_replace_a_document(&arguments.output)?;
@@ -69,13 +70,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 .then(|| Corpus::read(&arguments.extra, Some(corpus.language)))
                 .transpose()?;
             let start = (!arguments.from_scratch).then(|| Models::Default.get(corpus.language));
-            let sentences: usize = corpus
-                .sources
-                .iter()
-                .chain(extra.iter().flat_map(|extra| &extra.sources))
-                .map(Source::sentences)
-                .sum();
-            let steps = arguments.steps.unwrap_or(sentences / SENTENCES_PER_DEFAULT_STEP);
+            let sentences = corpus.sentences() + extra.as_ref().map_or(0, Corpus::sentences);
+            let steps =
+                arguments.steps.unwrap_or((sentences / SENTENCES_PER_DEFAULT_STEP).max(FEWEST_DEFAULT_STEPS));
             network::train(&Recipe {
                 corpus: &corpus,
                 extra: extra.as_ref(),

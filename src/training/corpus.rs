@@ -1,5 +1,6 @@
 //! Reads prose to train or evaluate on: JSON-lines corpus files, or folders of ordinary documents.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
@@ -10,6 +11,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use super::progress::Progress;
 use crate::features::Reading;
 use crate::files::{self, Decoded};
 use crate::language::{Language, word_key};
@@ -73,12 +75,6 @@ pub struct Source {
     pub passages: Vec<Passage>,
 }
 
-impl Source {
-    pub fn sentences(&self) -> usize {
-        self.passages.iter().map(Passage::len).sum()
-    }
-}
-
 pub struct Corpus {
     pub language: Language,
     pub sources: Vec<Source>,
@@ -89,9 +85,28 @@ fn is_corpus_file(path: &Path) -> bool {
     name.ends_with(".jsonl") || name.ends_with(".jsonl.xz")
 }
 
+pub fn start_reading(files: &[impl AsRef<Path>]) -> Progress {
+    let bytes = files.iter().map(|file| size(file.as_ref())).sum();
+    Progress::start(&format!("Reading {}", counted(files.len(), "file")), bytes)
+}
+
+/// Only for showing progress: a file that cannot be read is reported when it is opened.
+fn size(file: &Path) -> usize {
+    file.metadata().map_or(0, |metadata| metadata.len() as usize)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Reads a file that may be compressed. An error names the file and the line.
-pub fn for_each_line(path: &Path, mut read: impl FnMut(&str) -> Result<()>) -> Result<()> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+pub fn for_each_line(
+    path: &Path,
+    progress: &Progress,
+    mut read: impl FnMut(&str) -> Result<()>,
+) -> Result<()> {
+    let file =
+        progress.counting(File::open(path).with_context(|| format!("cannot read {}", path.display()))?);
     let compressed = path.extension().is_some_and(|extension| extension == "xz");
     let reader: Box<dyn Read> =
         if compressed { Box::new(liblzma::read::XzDecoder::new(file)) } else { Box::new(file) };
@@ -102,9 +117,9 @@ pub fn for_each_line(path: &Path, mut read: impl FnMut(&str) -> Result<()>) -> R
     Ok(())
 }
 
-pub fn read_corpus_file(path: &Path) -> Result<Vec<Document>> {
+pub fn read_corpus_file(path: &Path, progress: &Progress) -> Result<Vec<Document>> {
     let mut documents = Vec::new();
-    for_each_line(path, |line| {
+    for_each_line(path, progress, |line| {
         if !line.trim().is_empty() {
             let record: Record = serde_json::from_str(line)?;
             documents.push(Document {
@@ -122,30 +137,64 @@ pub fn read_corpus_file(path: &Path) -> Result<Vec<Document>> {
     Ok(documents)
 }
 
-fn read_document(path: &Path) -> Result<Document> {
+fn read_document(path: &Path, progress: &Progress) -> Result<Document> {
     let format = Format::of_path(path).unwrap_or(Format::Plain);
     let text =
         Decoded::read(path, format, None).with_context(|| format!("cannot read {}", path.display()))?.text;
+    progress.advance(size(path));
     Ok(Document { group: word_key(&text), parts: vec![Prose::parse(&text, format.into())], cohesion: None })
 }
 
-fn read_sources(path: &Path) -> Result<Vec<(String, Vec<Document>)>> {
-    let name = |path: &Path| {
-        path.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or("").to_owned()
-    };
+fn find_files(path: &Path) -> Result<Vec<PathBuf>> {
     let found = files::walk(path, |file| is_corpus_file(file) || Format::of_path(file).is_some())
         .collect::<Result<Vec<_>>>()?;
     ensure!(!found.is_empty(), "{} has no documents and no .jsonl or .jsonl.xz files", path.display());
-    let (corpora, documents): (Vec<PathBuf>, Vec<PathBuf>) =
-        found.into_iter().partition(|file| is_corpus_file(file));
-    let mut sources = corpora
-        .par_iter()
-        .map(|file| Ok((name(file), read_corpus_file(file)?)))
-        .collect::<Result<Vec<_>>>()?;
-    if !documents.is_empty() {
-        sources.push((name(path), documents.iter().map(|file| read_document(file)).collect::<Result<_>>()?));
+    Ok(found)
+}
+
+/// The documents of each source, with its name.
+fn read_sources(paths: &[PathBuf]) -> Result<Vec<(String, Vec<Document>)>> {
+    let name = |path: &Path| {
+        path.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or("").to_owned()
+    };
+    let found = paths.iter().map(|path| find_files(path)).collect::<Result<Vec<_>>>()?;
+    let (progress, mut sources) = (start_reading(&found.concat()), Vec::new());
+    for (path, files) in paths.iter().zip(found) {
+        let (corpora, documents): (Vec<PathBuf>, Vec<PathBuf>) =
+            files.into_iter().partition(|file| is_corpus_file(file));
+        let read = corpora.par_iter().map(|file| Ok((name(file), read_corpus_file(file, &progress)?)));
+        sources.extend(read.collect::<Result<Vec<_>>>()?);
+        if !documents.is_empty() {
+            let read = documents.iter().map(|file| read_document(file, &progress));
+            sources.push((name(path), read.collect::<Result<_>>()?));
+        }
     }
     Ok(sources)
+}
+
+/// How much of some documents is in one language.
+struct Share {
+    language: Language,
+    sentences: usize,
+    documents: usize,
+}
+
+impl Share {
+    fn of<'a>(language: Language, documents: impl Iterator<Item = &'a Document>) -> Self {
+        let count = |document: &Document| {
+            let sentences = document.parts.iter().flat_map(|prose| &prose.sentences);
+            sentences.filter(|sentence| sentence.language == language).count()
+        };
+        let counts: Vec<usize> = documents.map(count).filter(|&count| count > 0).collect();
+        Self { language, sentences: counts.iter().sum(), documents: counts.len() }
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = self.language.pick("Japanese sentence", "English sentence");
+        write!(out, "{} in {}", counted(self.sentences, noun), counted(self.documents, "document"))
+    }
 }
 
 fn usable_sections(prose: &Prose, language: Language) -> impl Iterator<Item = Range<usize>> {
@@ -173,43 +222,39 @@ fn passages(document: &Document, number: usize, language: Language) -> Vec<Passa
 }
 
 impl Corpus {
-    /// Keeps one language: the given one, or else the commonest.
+    /// Keeps one language: the given one, or else the commonest. Says what it leaves out.
     pub fn read(paths: &[PathBuf], language: Option<Language>) -> Result<Self> {
-        let named: Vec<(String, Vec<Document>)> = paths
-            .iter()
-            .map(|path| read_sources(path))
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect();
-        let sentences = || {
-            named
-                .iter()
-                .flat_map(|(_, documents)| documents)
-                .flat_map(|d| &d.parts)
-                .flat_map(|prose| &prose.sentences)
-        };
-        let count =
-            |language: &Language| sentences().filter(|sentence| sentence.language == *language).count();
-        let language = language.or(Language::ALL.into_iter().max_by_key(count)).unwrap_or(Language::Japanese);
-        let documents = named.iter().map(|(_, documents)| documents.len()).sum();
-        let bar = super::progress(
-            &format!("Reading {} sentences in {documents} documents", count(&language)),
-            documents,
-        );
+        let named = read_sources(paths)?;
+        let documents = || named.iter().flat_map(|(_, documents)| documents);
+        let mut shares = Language::ALL.map(|language| Share::of(language, documents()));
+        shares.sort_by_key(|share| (Some(share.language) == language, share.sentences));
+        let [others @ .., kept] = shares;
+        for other in others.iter().filter(|other| other.sentences > 0) {
+            eprintln!("Left out {other}: a model serves one language");
+        }
+        let progress = Progress::start(&format!("Analysing {kept}"), documents().count());
         let analyse = |(name, documents): (String, Vec<Document>)| {
-            let each = documents.into_par_iter().enumerate().inspect(|_| bar.inc(1));
+            let each = documents.into_par_iter().enumerate().inspect(|_| progress.advance(1));
             Source {
                 name,
                 passages: each
-                    .flat_map_iter(|(number, document)| passages(&document, number, language))
+                    .flat_map_iter(|(number, document)| passages(&document, number, kept.language))
                     .collect(),
             }
         };
-        Ok(Self {
-            language,
-            sources: named.into_iter().map(analyse).filter(|source| !source.passages.is_empty()).collect(),
-        })
+        let sources = named.into_iter().map(analyse).filter(|source| !source.passages.is_empty()).collect();
+        let corpus = Self { language: kept.language, sources };
+        let unusable = kept.sentences.saturating_sub(corpus.sentences());
+        if unusable > 0 {
+            progress.say(&format!(
+                "Left out {unusable} of them, in dialogue or in runs of fewer than {SHORTEST_PASSAGE}"
+            ));
+        }
+        Ok(corpus)
+    }
+
+    pub fn sentences(&self) -> usize {
+        self.passages().map(Passage::len).sum()
     }
 
     pub fn passages(&self) -> impl Iterator<Item = &Passage> {
@@ -221,7 +266,7 @@ impl Corpus {
     }
 
     pub fn require(&self, sentences: usize, documents: usize) -> Result<()> {
-        let found = (self.sources.iter().map(Source::sentences).sum::<usize>(), self.groups().len());
+        let found = (self.sentences(), self.groups().len());
         ensure!(
             found.0 >= sentences && found.1 >= documents,
             "too little data: this needs {sentences} sentences from {documents} different documents, in runs of \

@@ -75,8 +75,10 @@ pub fn cohesion_ratings(path: &Path, models: &Models) -> Result<Table> {
         let length = text.iter().map(|(sentence, _)| sentence.chars().count()).sum::<usize>() as f32;
         Some((document.cohesion?, [1.0 - mean(fault_probabilities(models, language, &text)), length]))
     };
-    let essays: Vec<(f32, [f32; 2])> =
-        corpus::read_corpus_file(path)?.par_iter().filter_map(measure).collect();
+    let essays: Vec<(f32, [f32; 2])> = corpus::read_corpus_file(path, &corpus::start_reading(&[path]))?
+        .par_iter()
+        .filter_map(measure)
+        .collect();
     anyhow::ensure!(
         essays.len() > 2,
         "too little data: {} has too few documents with scores.cohesion",
@@ -99,7 +101,7 @@ pub fn cohesion_ratings(path: &Path, models: &Models) -> Result<Table> {
 /// A treebank sentence's text, and the spans of its subjects and of its objects.
 fn treebank_sentences(path: &Path) -> Result<Vec<(String, [Vec<Span>; 2])>> {
     let mut all: Vec<(String, [Vec<Span>; 2])> = vec![Default::default()];
-    corpus::for_each_line(path, |line| {
+    corpus::for_each_line(path, &corpus::start_reading(&[path]), |line| {
         let (text, roles) = all.last_mut().expect("there is always a sentence open");
         match line.split('\t').collect::<Vec<_>>()[..] {
             [""] => all.push(Default::default()),

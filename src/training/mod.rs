@@ -7,10 +7,11 @@ mod metrics;
 pub mod network;
 pub mod paper;
 mod planting;
+mod progress;
 pub mod table;
+mod trials;
 mod window;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 
 /// One group of documents in this many is kept from training, to set thresholds on.
@@ -21,12 +22,4 @@ type Random = rand_pcg::Pcg64Mcg;
 /// An independent generator for each purpose, so that results do not depend on the order of work.
 fn random(seed: u64, stream: u64) -> Random {
     Random::seed_from_u64(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ stream)
-}
-
-/// Drawn only on a terminal. Each stage also prints a line, which is what a log shows.
-fn progress(stage: &str, length: usize) -> ProgressBar {
-    eprintln!("{stage}");
-    let style =
-        ProgressStyle::with_template("{wide_bar} {percent}% {eta} {msg}").expect("the template is valid");
-    ProgressBar::new(length as u64).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }

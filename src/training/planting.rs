@@ -58,6 +58,10 @@ impl<'a> Pool<'a> {
         Some(Self { shelves, by_size })
     }
 
+    pub fn passages(&self) -> impl Iterator<Item = &'a Passage> {
+        self.shelves.iter().flat_map(|shelf| shelf.passages.iter().copied())
+    }
+
     /// At most `length` sentences. Real starts and ends of passages come up often, as they do in use.
     pub fn window(&self, length: usize, rng: &mut Random) -> Window<'a> {
         let source = self.by_size.sample(rng);

@@ -1,18 +1,23 @@
 mod released;
 
+use safetensors::SafeTensors;
 use serde_json::json;
 
 use crate::client::{Client, uri};
-use crate::support::{Folder, JAPANESE, STRAY};
+use crate::support::{ENGLISH, Folder, JAPANESE, STRAY};
 
-/// The sample, retold about a different building in each of twenty documents.
-fn house_prose() -> Folder {
+/// In the middle of an argument, where nobody else would start a paragraph.
+const HOUSE_BREAK: &str = "校舎を改修すれば、";
+
+/// The sample, retold about a different building in each of up to twenty documents.
+fn house_prose(documents: usize) -> Folder {
     let folder = Folder::new();
     let places = "美術館 博物館 公民館 体育館 病院 駅 学校 市場 公園 劇場 工場 港 空港 寺 神社 動物園 水族館 映画館 書店 食堂";
-    for (number, place) in places.split(' ').enumerate() {
+    for (number, place) in places.split(' ').take(documents).enumerate() {
         let text = JAPANESE
             .replace(STRAY, "")
             .replace("図書館", place)
+            .replace(HOUSE_BREAK, &format!("\n\n{HOUSE_BREAK}"))
             .replace("さて、", if number % 2 == 0 { "\n\nさて、" } else { "" });
         folder.write(&format!("house/{number}.md"), text);
     }
@@ -21,7 +26,7 @@ fn house_prose() -> Folder {
 
 #[test]
 fn a_model_trained_on_a_folder_of_markdown_is_reproducible_and_loads_in_the_server() {
-    let folder = house_prose();
+    let folder = house_prose(20);
     for method in ["--steps 3", "--method paper --examples 200"] {
         for (name, threads) in [("first.model", "1"), ("house.model", "3")] {
             let output = folder
@@ -46,6 +51,73 @@ fn a_model_trained_on_a_folder_of_markdown_is_reproducible_and_loads_in_the_serv
     }
 }
 
+/// A place among the others, unlike a probability, cannot be changed by calibration alone.
+fn likelier_breaks_than_the_house_break(folder: &Folder, model: &str) -> usize {
+    let rows = folder.run(&format!("scores --format json --model {model} essay.md")).rows();
+    let score = |row: &serde_json::Value| row["scores"]["paragraph-break"].as_f64();
+    let habit = rows.iter().find(|row| row["text"].as_str().unwrap().starts_with(HOUSE_BREAK)).unwrap();
+    rows.iter().filter(|row| score(row) > score(habit)).count()
+}
+
+#[test]
+fn adapting_learns_a_habit_of_the_house_and_reports_every_stage() {
+    let folder = house_prose(20);
+    folder.write("essay.md", JAPANESE.replace(STRAY, ""));
+    let run = folder.run("train house --steps 20 --connective-steps 2 --output house.model");
+    assert_eq!(run.code, 0, "{run:?}");
+    let [before, after] =
+        ["default", "house.model"].map(|model| likelier_breaks_than_the_house_break(&folder, model));
+    assert!(before >= 10 && after <= 4, "{before} joints were likelier breaks before, and {after} after");
+
+    let mut lines = run.err.lines();
+    for stage in [
+        "Reading 20 files",
+        "Analysing",
+        "Training for",
+        "step 20",
+        "Comparing",
+        "adapted network is kept",
+        "Calibrating",
+        "Training on connectives",
+        "Comparing",
+        "adapted network is kept",
+        "Setting thresholds",
+        "Measuring",
+        "Wrote",
+    ] {
+        assert!(lines.any(|line| line.contains(stage)), "{stage}: {}", run.err);
+    }
+}
+
+#[test]
+fn a_network_that_shows_no_gain_is_left_as_it_was_built_in() {
+    // One document is held out, and its few connectives cannot show a gain.
+    let folder = house_prose(11);
+    let run = folder.run("train house --steps 0 --connective-steps 2 --output house.model");
+    assert_eq!(run.err.matches("the built-in network is kept").count(), 2, "{run:?}");
+    let built_in = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/models/ja/default.model")).unwrap();
+    let written = folder.read("house.model");
+    let [built_in, written] = [&built_in, &written].map(|bytes| SafeTensors::deserialize(bytes).unwrap());
+    assert!(written.iter().all(|(name, tensor)| built_in.tensor(name).unwrap() == tensor));
+    assert_eq!(written.len(), built_in.len());
+}
+
+#[test]
+fn the_language_that_is_left_out_is_named() {
+    let folder = Folder::new();
+    folder.write("both/a.md", JAPANESE);
+    folder.write("both/b.md", "雨が降った。傘を買った。");
+    folder.write("both/c.md", ENGLISH);
+    for (flags, left_out) in [
+        ("", "Left out 29 English sentences in 1 document: a model serves one language"),
+        (" --language en", "Left out 32 Japanese sentences in 2 documents: a model serves one language"),
+        (" --language ja", "Left out 2 of them, in dialogue or in runs of fewer than 5"),
+    ] {
+        let run = folder.run(&format!("train both --output m{flags}"));
+        assert!(run.err.contains(left_out), "{run:?}");
+    }
+}
+
 #[test]
 fn bad_or_scarce_data_is_named() {
     let folder = Folder::new();
@@ -58,7 +130,7 @@ fn bad_or_scarce_data_is_named() {
 
 #[test]
 fn the_segmentation_experiments_run_on_a_folder() {
-    let run = house_prose().run("eval segmentation house");
+    let run = house_prose(20).run("eval segmentation house");
     assert!(
         run.code == 0
             && run.out.contains("| S12 | 0.") | run.out.contains("| S12 | 1.")

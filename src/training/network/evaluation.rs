@@ -1,7 +1,6 @@
 //! Measures a model on faults planted in real prose.
 
 use anyhow::{Context, Result};
-use rayon::prelude::*;
 
 use super::calibration::SENTENCES_PER_FAULT;
 use crate::language::Relation;
@@ -9,17 +8,30 @@ use crate::model::{Model, Scores};
 use crate::training::corpus::Corpus;
 use crate::training::metrics::{Outcomes, mean};
 use crate::training::planting::{Fault, Pool};
+use crate::training::progress::Progress;
 use crate::training::table::Table;
 use crate::training::window::{Label, Window};
-use crate::training::{Random, random};
+use crate::training::{Random, trials};
 
-const WINDOWS: u64 = 3000;
+const WINDOWS: usize = 3000;
 const SHORT: usize = 13;
 const LONG: usize = 30;
 
-/// Runs `case` on a generator of its own each time, and pools what it yields.
-fn repeat<T: Send>(seed: u64, case: impl Fn(&mut Random) -> Vec<T> + Sync) -> Vec<T> {
-    (0..WINDOWS).into_par_iter().flat_map_iter(|number| case(&mut random(seed ^ 0xE7A1, number))).collect()
+/// How many windows each measure draws, and from which seed.
+#[derive(Clone, Copy)]
+pub(super) struct Draws {
+    pub windows: usize,
+    pub seed: u64,
+}
+
+impl Draws {
+    fn start(self, stage: &str, measures: usize) -> Progress {
+        Progress::start(stage, measures * self.windows)
+    }
+
+    fn repeat<T: Send>(self, progress: &Progress, case: impl Fn(&mut Random) -> Vec<T> + Sync) -> Vec<T> {
+        trials::run(self.seed ^ 0xE7A1, 0..self.windows, progress, case)
+    }
 }
 
 fn outcomes(
@@ -35,10 +47,12 @@ fn outcomes(
 pub fn all(model: &Model, corpus: &Corpus, seed: u64) -> Result<Vec<Table>> {
     corpus.require(100, 2)?;
     let pool = Pool::new(&[corpus], 0.25, |_| true).context("the corpus is empty")?;
-    Ok([planted_faults, calibration, hidden_connectives].map(|table| table(model, &pool, seed)).into())
+    Ok([planted_faults, calibration, hidden_connectives]
+        .map(|table| table(model, &pool, Draws { windows: WINDOWS, seed }))
+        .into())
 }
 
-pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
+pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, draws: Draws) -> Table {
     type Rule = fn(&Scores) -> Option<f32>;
     let faults: [(&str, Fault, Rule); 5] = [
         ("Foreign sentence", Fault::Foreign, |scores| scores.off_topic),
@@ -49,6 +63,8 @@ pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, seed: u64) -> Table
     ];
     let mut table =
         Table::new("Planted faults", ["Task", "AUC", "Recall at 2% false alarms", "Reported by default"]);
+    // Two measures of each fault, and two of clean text.
+    let progress = draws.start("Measuring on planted faults", 2 * faults.len() + 2);
     let reported = |scores: &Scores| Some(scores.alarm());
     for (name, fault, rule) in faults {
         let measure = |length: usize, paragraphed: bool, score: Rule| -> Outcomes {
@@ -59,7 +75,7 @@ pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, seed: u64) -> Table
                     !matches!(window.lines[index].label, Label::Sound | Label::Unclear)
                 })
             };
-            repeat(seed, case).into_iter().collect()
+            draws.repeat(&progress, case).into_iter().collect()
         };
         let ranked = measure(SHORT, false, rule);
         let caught = measure(LONG, true, reported).recall(model.thresholds.normal);
@@ -70,7 +86,7 @@ pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, seed: u64) -> Table
             let window = Window { paragraphed, ..pool.window(LONG, rng) };
             outcomes(model, &window, score, |index| wanted(&window, index))
         };
-        repeat(seed, case).into_iter().collect()
+        draws.repeat(&progress, case).into_iter().collect()
     };
     let breaks = clean(
         false,
@@ -84,8 +100,9 @@ pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, seed: u64) -> Table
     table
 }
 
-fn calibration(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
-    let alarms = repeat(seed, |rng| {
+fn calibration(model: &Model, pool: &Pool<'_>, draws: Draws) -> Table {
+    let progress = draws.start("Measuring calibration", 1);
+    let alarms = draws.repeat(&progress, |rng| {
         let window = pool.faulty_window(SENTENCES_PER_FAULT, rng);
         outcomes(
             model,
@@ -106,22 +123,25 @@ fn calibration(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
     table
 }
 
-fn hidden_connectives(model: &Model, pool: &Pool<'_>, seed: u64) -> Table {
-    let ranks: Vec<(Relation, usize)> = repeat(seed, |rng| {
+/// The relation that a line's connective states, and where the model ranks it once that is hidden.
+pub(super) fn rank_of_hidden_relation(
+    model: &Model,
+    window: &Window<'_>,
+    index: usize,
+) -> Option<(Relation, usize)> {
+    window.lines[index].reading.parsed.cues.connective?;
+    let mut bare = window.clone();
+    bare.hide_connective(index);
+    let truth = bare.lines[index].hidden_relation?;
+    let ranked = bare.with_run(model, |run| model.relations(run, index));
+    Some((truth, ranked.iter().position(|&relation| relation == truth)?))
+}
+
+fn hidden_connectives(model: &Model, pool: &Pool<'_>, draws: Draws) -> Table {
+    let progress = draws.start("Measuring on hidden connectives", 1);
+    let ranks: Vec<(Relation, usize)> = draws.repeat(&progress, |rng| {
         let window = pool.window(LONG, rng);
-        let hide = |index: usize| {
-            window.lines[index].reading.parsed.cues.connective?;
-            let mut bare = window.clone();
-            bare.hide_connective(index);
-            let truth = bare.lines[index].hidden_relation?;
-            Some((
-                truth,
-                bare.with_run(model, |run| model.relations(run, index))
-                    .iter()
-                    .position(|&relation| relation == truth)?,
-            ))
-        };
-        (1..window.lines.len()).filter_map(hide).collect()
+        (1..window.lines.len()).filter_map(|index| rank_of_hidden_relation(model, &window, index)).collect()
     });
     let mut shares =
         Relation::ALL.map(|relation| mean(ranks.iter().map(|(truth, _)| f32::from(*truth == relation))));

@@ -10,6 +10,7 @@ use crate::training::corpus::{Corpus, Passage};
 use crate::training::linear::Learner;
 use crate::training::metrics::{Outcomes, mean};
 use crate::training::planting::Pool;
+use crate::training::progress::Progress;
 use crate::training::window::{Label, Window};
 
 /// Two faults in twelve joints, so flagging everything scores F = 0.286.
@@ -19,6 +20,8 @@ const MOST_SKIPPED: usize = 2;
 /// As many as the paper tested on.
 const TEST_TEXTS: usize = 400;
 const TUNING_TEXTS: usize = 300;
+/// How far `fit` advances its progress: it draws examples, fits and tunes, twice.
+pub const FITTING_STAGES: usize = 6;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "With --method paper")]
@@ -84,11 +87,22 @@ fn examples(
 }
 
 /// Fits twice. The first classifier's verdicts give the second the short contexts that it will meet in use.
-pub fn fit(pool: &Pool<'_>, setup: Setup, skips: &[usize], rng: &mut Random) -> Result<Coherence> {
+pub fn fit(
+    pool: &Pool<'_>,
+    setup: Setup,
+    skips: &[usize],
+    rng: &mut Random,
+    progress: &Progress,
+) -> Result<Coherence> {
     let mut round = |judge: Option<&Coherence>| {
-        let classifier = setup.learner.fit(examples(pool, setup, skips, judge, rng), rng)?;
+        let examples = examples(pool, setup, skips, judge, rng);
+        progress.advance(1);
+        let classifier = setup.learner.fit(examples, rng)?;
+        progress.advance(1);
         let untuned = Coherence { features: setup.features, context: setup.context.into(), classifier };
-        Ok(tune_threshold(&untuned, &texts(pool, skips, rng)[..TUNING_TEXTS]))
+        let tuned = tune_threshold(&untuned, &texts(pool, skips, rng)[..TUNING_TEXTS]);
+        progress.advance(1);
+        Ok(tuned)
     };
     let first: Result<Coherence> = round(None);
     round(Some(&first?))

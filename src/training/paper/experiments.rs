@@ -11,8 +11,9 @@ use crate::features::surface::{GROUPS, PARAMETERS};
 use crate::model::paper::{Linear, Segmenter};
 use crate::training::corpus::Corpus;
 use crate::training::linear::Learner;
+use crate::training::progress::Progress;
+use crate::training::random;
 use crate::training::table::Table;
-use crate::training::{progress, random};
 
 const SIZES: [u32; 10] = [200, 400, 600, 800, 1000, 1200, 1400, 1600, 1800, 2000];
 const FEATURE_SETS: [(&str, FeatureSet); 3] =
@@ -43,8 +44,13 @@ pub fn coherence(training: &Corpus, test: &Corpus, seed: u64) -> Result<Vec<Tabl
         "Table 6: share of false alarms at paragraph boundaries, on skip.1x2",
         header().take(SIZES.len() + 1),
     );
-    let (mut tables, bar) =
-        (Vec::new(), progress("Fitting classifiers", studies.len() * 3 * LEARNERS.len() * SIZES.len()));
+    let (mut tables, progress) = (
+        Vec::new(),
+        Progress::start(
+            "Fitting classifiers",
+            studies.len() * 3 * LEARNERS.len() * SIZES.len() * coherence::FITTING_STAGES,
+        ),
+    );
     for (title, skipped, rows) in studies {
         let (mut table, texts) =
             (Table::new(title, header()), coherence::texts(&test, &[skipped], &mut random(seed, 0)));
@@ -57,8 +63,8 @@ pub fn coherence(training: &Corpus, test: &Corpus, seed: u64) -> Result<Vec<Tabl
                     Setup { features, context, learner, examples },
                     &[skipped],
                     &mut random(seed, 1),
+                    &progress,
                 )?;
-                bar.inc(1);
                 Ok(coherence::measure(&texts, |text| model.values(&text.readings())))
             };
             let measured: Vec<Measures> = SIZES.into_par_iter().map(run).collect::<Result<_>>()?;

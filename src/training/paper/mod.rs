@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use super::corpus::{Corpus, Passage};
 use super::network::calibration;
 use super::planting::Pool;
+use super::progress::Progress;
 use super::window::Label;
 use super::{HELD_OUT_EVERY, linear, random};
 use crate::model::paper::Paper;
@@ -30,8 +31,14 @@ pub fn train(corpus: &Corpus, setup: Setup, seed: u64) -> Result<Model> {
     let training = coherence::pool(corpus, |passage| !is_held_out(passage)).context(too_few)?;
     let unseen = Pool::new(&[corpus], 0.25, is_held_out).context(too_few)?;
 
-    eprintln!("Fitting the segment classifier on {} examples", setup.examples);
-    let coherence = coherence::fit(&training, setup, &[1, 2], &mut random(seed, 0))?;
+    let stage = format!("Fitting the segment classifier on {} examples", setup.examples);
+    let coherence = coherence::fit(
+        &training,
+        setup,
+        &[1, 2],
+        &mut random(seed, 0),
+        &Progress::start(&stage, coherence::FITTING_STAGES),
+    )?;
     let tests = coherence::texts(&training, &[1, 2], &mut random(seed, 1));
     let judged =
         tests.iter().flat_map(|text| coherence.values(&text.readings()).into_iter().zip(&text.lines[1..]));
