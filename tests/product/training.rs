@@ -119,6 +119,20 @@ fn the_language_that_is_left_out_is_named() {
 }
 
 #[test]
+fn a_corpus_is_never_replaced_by_the_model() {
+    let folder = Folder::new();
+    let line = |number| {
+        format!("{}\n", json!({ "group": format!("{number}"), "sections": [{ "paragraphs": [JAPANESE] }] }))
+    };
+    let corpus: String = (0..20).map(line).collect();
+    folder.write("data/corpus.jsonl", &corpus);
+    for inputs in ["data/corpus.jsonl", "data", "elsewhere --extra data"] {
+        folder.run(&format!("train {inputs} --output data/corpus.jsonl")).fails_with("overwritten");
+        assert!(folder.read("data/corpus.jsonl") == corpus.as_bytes());
+    }
+}
+
+#[test]
 fn bad_or_scarce_data_is_named() {
     let folder = Folder::new();
     folder.write("one/essay.md", JAPANESE);
