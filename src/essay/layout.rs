@@ -43,12 +43,19 @@ impl Layout {
         };
         let gaps = |between_paragraphs: bool| {
             let joints = sample.clone().filter(move |&index| {
-                !essay.marks(index).opens_section && essay.marks(index).opens_paragraph == between_paragraphs
+                let marks = essay.marks(index);
+                !marks.opens_section
+                    && !marks.after_block
+                    && !marks.aside
+                    && marks.opens_paragraph == between_paragraphs
+                    && (between_paragraphs || !essay.marks(index - 1).ends_line)
             });
             joints.map(|index| essay.gap(index).of(source))
         };
         let openers = sample.clone().filter(|&index| {
-            essay.marks(index).opens_paragraph && !opens_with_quotation(essay.prose.text(index))
+            essay.marks(index).opens_paragraph
+                && !essay.marks(index).aside
+                && !opens_with_quotation(essay.prose.text(index))
         });
         let indents = openers.map(|index| indent(essay, index));
         let indented = mostly(indents.clone().map(|indent| !indent.is_empty())) == Some(true);
@@ -83,6 +90,10 @@ impl Layout {
             &self.indent
         };
         self.line_end.repeat(1 + usize::from(self.blank_line)) + indent
+    }
+
+    pub fn line_end(&self) -> &'static str {
+        self.line_end
     }
 
     pub fn sentence_separator(&self, language: Language) -> &'static str {

@@ -6,7 +6,7 @@ mod places;
 mod proof;
 
 pub use connectives::connectives;
-pub use edits::{can_join, can_open_paragraph};
+pub use edits::{Place, can_join, can_open_paragraph};
 
 use crate::config::Rule;
 use crate::essay::Essay;
@@ -39,9 +39,13 @@ pub fn join(essay: &Essay, index: usize) -> Option<Fix> {
     proven(essay, paragraph_join::message(), vec![edit], Change::paragraphs(-1))
 }
 
-fn remove(essay: &Essay, index: usize) -> Option<Fix> {
+pub fn remove(essay: &Essay, index: usize) -> Option<Fix> {
     let change = Change { removed: 1, ..Change::taking_out(essay, index) };
     proven(essay, Message::new("remove-sentence"), vec![edits::remove(essay, index)?], change)
+}
+
+pub fn relocate(essay: &Essay, index: usize, place: Place, title: Message) -> Option<Fix> {
+    proven(essay, title, edits::relocate(essay, index, place)?, Change::taking_out(essay, index))
 }
 
 pub fn of(essay: &Essay, index: usize, finding: &Finding) -> Vec<Fix> {

@@ -1,8 +1,7 @@
 //! Searches for the places where a sentence fits better than it does now.
 
 use super::edits::{self, Place};
-use super::proof::Change;
-use super::{Fix, proven};
+use super::{Fix, relocate};
 use crate::essay::Essay;
 use crate::messages::Message;
 use crate::model::{Placed, Scores, logit};
@@ -88,16 +87,18 @@ pub fn moves(essay: &Essay, index: usize, least_fit: f32) -> Vec<Fix> {
         ranked.sort_by(|a, b| b.2.total_cmp(&a.2));
         ranked
     };
-    let glanced = rank(after.chain(before).collect(), GLANCE).into_iter().enumerate();
+    let glanced =
+        rank(after.chain(before).filter(|&place| edits::can_move(essay, index, place)).collect(), GLANCE)
+            .into_iter()
+            .enumerate();
     let shortlist = glanced
         .filter(|&(rank, (place, ..))| rank < SHORTLIST || is_swap(essay, index, place))
         .map(|(_, (place, ..))| place);
-    let change = Change::taking_out(essay, index);
     let mut found: Vec<Fix> = Vec::new();
     for (place, fit, _) in rank(shortlist.collect(), STUDY) {
         let wanted = fit > present.max(least_fit)
             && (found.len() < MOST_MOVES || found.len() == MOST_MOVES && is_swap(essay, index, place));
-        let fix = || proven(essay, title(essay, index, place), edits::relocate(essay, index, place)?, change);
+        let fix = || relocate(essay, index, place, title(essay, index, place));
         found.extend(wanted.then(fix).flatten());
     }
     found

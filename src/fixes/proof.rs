@@ -1,7 +1,8 @@
 //! Tries a fix before it is offered. Markup has too many corners to rule out each by reasoning.
 
+use super::edits::may_pass_for_markup;
 use crate::essay::Essay;
-use crate::prose::Prose;
+use crate::prose::{Format, Prose, Sentence, Syntax, starts_line};
 use crate::text::{self, Edit, Span};
 
 /// Sentences on each side of the edits that are parsed with them.
@@ -27,18 +28,43 @@ impl Change {
         Self::paragraphs(-isize::from(essay.stands_alone(index)))
     }
 
-    fn between(before: &Prose, after: &Prose) -> Self {
-        let mut surplus = foldhash::HashMap::<&str, isize>::default();
-        for (prose, sign) in [(before, 1), (after, -1)] {
-            (0..prose.sentences.len())
-                .for_each(|index| *surplus.entry(prose.text(index)).or_default() += sign);
+    /// A sentence is known by its source too, so that a note that changes hands is a change.
+    fn between(before: &Version<'_>, after: &Version<'_>) -> Self {
+        let mut surplus = foldhash::HashMap::<(&str, &str), isize>::default();
+        for (Version { source, prose }, sign) in [(before, 1), (after, -1)] {
+            for (index, sentence) in prose.sentences.iter().enumerate() {
+                *surplus.entry((sentence.span.of(source), prose.text(index))).or_default() += sign;
+            }
         }
         let total = |sign: isize| surplus.values().map(|count| (count * sign).max(0) as usize).sum();
         Self {
             removed: total(1),
             added: total(-1),
-            paragraphs: after.paragraphs().count() as isize - before.paragraphs().count() as isize,
+            paragraphs: after.prose.paragraphs().count() as isize
+                - before.prose.paragraphs().count() as isize,
         }
+    }
+}
+
+struct Version<'a> {
+    source: &'a str,
+    prose: Prose,
+}
+
+impl<'a> Version<'a> {
+    fn new(source: &'a str, syntax: Syntax) -> Self {
+        Self { source, prose: Prose::parse(source, syntax) }
+    }
+
+    /// What no fix may add or take away: text that is not read, sealed sentences, and lines that pass for markup.
+    fn structure(&self, format: Format) -> [usize; 3] {
+        let sentences = || self.prose.sentences.iter();
+        let is_marker = |sentence: &&Sentence| {
+            starts_line(self.source, sentence.span.start)
+                && may_pass_for_markup(sentence.span.of(self.source), format)
+        };
+        let sealed = sentences().filter(|sentence| self.prose.is_sealed(sentence.span.start)).count();
+        [self.prose.skipped.len(), sealed, sentences().filter(is_marker).count()]
     }
 }
 
@@ -46,7 +72,7 @@ fn surroundings(essay: &Essay, edited: Span) -> Span {
     let touched = essay.prose.touching(edited);
     // Cutting inside markup would misread it, so prefer a free joint if there is one near.
     let best = |mut candidates: Vec<usize>| {
-        candidates.sort_by_key(|&index| essay.marks(index).enclosed);
+        candidates.sort_by_key(|&index| essay.marks(index).enclosed || essay.marks(index).aside);
         candidates.first().copied()
     };
     let first = best((1..touched.start.saturating_sub(MARGIN)).rev().take(MARGIN).collect());
@@ -61,11 +87,17 @@ pub fn holds(essay: &Essay, edits: &[Edit], meant: Change) -> bool {
     let Some(edited) = spans.reduce(|a, b| Span::new(a.start.min(b.start), a.end.max(b.end))) else {
         return true;
     };
+    if edits.iter().any(|edit| essay.prose.is_sealed(edit.span.start) || essay.prose.is_sealed(edit.span.end))
+    {
+        return false;
+    }
     let region = surroundings(essay, edited);
     let local = |edit: &Edit| {
         Edit::new(Span::new(edit.span.start - region.start, edit.span.end - region.start), edit.text.as_str())
     };
     let before = region.of(&essay.source);
     let after = text::apply(before, &edits.iter().map(local).collect::<Vec<_>>());
-    Change::between(&Prose::parse(before, essay.syntax), &Prose::parse(&after, essay.syntax)) == meant
+    let (before, after) = (Version::new(before, essay.syntax), Version::new(&after, essay.syntax));
+    Change::between(&before, &after) == meant
+        && before.structure(essay.syntax.format) == after.structure(essay.syntax.format)
 }

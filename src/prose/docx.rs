@@ -9,7 +9,7 @@ pub const DOCX_BLOCK: &str = "• ";
 pub fn read(source: &str, builder: &mut Builder<'_>) {
     for line in text::lines(source) {
         match line.of(source) {
-            text if text.starts_with(DOCX_HEADING) => builder.heading(),
+            text if let Some(heading) = text.strip_prefix(DOCX_HEADING) => builder.heading(heading),
             text if text.starts_with(DOCX_BLOCK) => builder.block(),
             _ => builder.text(line),
         }

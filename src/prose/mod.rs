@@ -7,9 +7,12 @@ mod markdown;
 mod pieces;
 mod plain;
 mod review;
+mod scan;
 mod typst;
+mod wording;
 
 pub use docx::{DOCX_BLOCK, DOCX_HEADING};
+pub use scan::{ends_line, starts_line};
 
 use std::ops::Range;
 use std::path::Path;
@@ -67,7 +70,7 @@ impl From<Format> for Syntax {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sentence {
-    /// In the source, with the inline markup and footnote marks at either end.
+    /// In the source, with its inline markup and the citations, notes and comments after its stop.
     pub span: Span,
     /// In the text without markup.
     text: Span,
@@ -78,17 +81,24 @@ pub struct Sentence {
 /// All that rules and models know about a sentence besides its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
-    /// A section is an unbroken run of prose in one language. Nothing is scored across its ends.
+    /// A section is the prose in one language under one heading. Nothing is scored across its ends.
     pub opens_section: bool,
     pub opens_paragraph: bool,
-    /// A list, table, quotation or the like stands between this sentence and the last.
+    /// A table, formula or the like stands between this sentence and the last, or an aside starts or ends there.
     pub after_block: bool,
-    /// Such a block follows it.
+    /// Such a block follows it, or it runs through a displayed formula.
     pub before_block: bool,
+    /// It is in a list item, admonition or theorem, which the prose around it flows past.
+    pub aside: bool,
     pub finished: bool,
     pub quoted: bool,
-    /// It starts inside a quotation or inline markup, so nothing may be put in before it.
+    /// It starts inside a quotation or markup, or after markup whose owner is in doubt. It stays
+    /// where it is, and nothing may be put in before it.
     pub enclosed: bool,
+    /// Its markup reaches past its end. It stays where it is, and nothing may be put in after it.
+    pub tied: bool,
+    /// It ends in a comment that runs to the end of the line.
+    pub ends_line: bool,
 }
 
 impl Marks {
@@ -98,11 +108,42 @@ impl Marks {
     }
 }
 
+/// Why some text was not read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unread {
+    /// It follows markup that is never closed. Reading starts again at the next paragraph.
+    LeftOpen,
+    OtherLanguage,
+    /// It is too long for a title, and has no stop.
+    NoStop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    pub span: Span,
+    pub reason: Unread,
+}
+
+/// A command that brings in another file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Include {
+    pub span: Span,
+    /// As written, with LaTeX's default `.tex` added. It may lead anywhere.
+    pub path: String,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Prose {
     pub sentences: Vec<Sentence>,
     pub comments: Vec<Span>,
     pub overlong: Vec<Span>,
+    /// Text that may be prose, but was not read.
+    pub skipped: Vec<Skipped>,
+    pub includes: Vec<Include>,
+    /// The outermost constructs that are read, but not edited.
+    sealed: Vec<Span>,
+    /// Each with the first sentence after it.
+    headings: Vec<(usize, String)>,
     text: String,
     pieces: Vec<Piece>,
 }
@@ -137,6 +178,25 @@ impl Prose {
     /// A sentence without its markup.
     pub fn text(&self, index: usize) -> &str {
         self.sentences[index].text.of(&self.text)
+    }
+
+    /// The heading or title line that a sentence stands under, without its markup.
+    pub fn heading(&self, index: usize) -> Option<&str> {
+        let above = &self.headings[..self.headings.partition_point(|(first, _)| *first <= index)];
+        above.last().map(|(_, text)| text.as_str()).filter(|text| !text.is_empty())
+    }
+
+    /// Of several in a row, the last counts.
+    fn add_heading(&mut self, text: &str) {
+        let (first, text) = (self.sentences.len(), text.trim());
+        let replaced = self.headings.pop_if(|(last, _)| *last == first).filter(|_| text.is_empty());
+        self.headings.push(replaced.unwrap_or_else(|| (first, text.to_owned())));
+    }
+
+    /// Whether an offset is inside a construct that no edit may go into.
+    pub fn is_sealed(&self, offset: usize) -> bool {
+        let next = self.sealed.partition_point(|span| span.end <= offset);
+        self.sealed.get(next).is_some_and(|span| span.start < offset)
     }
 
     /// Where a part of `text(index)` stands in the source.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Builder;
+use super::{Builder, wording};
 use crate::config::Newline;
 use crate::text::{self, Span, WIDE_SPACE};
 
@@ -57,9 +57,8 @@ impl<'a> Line<'a> {
         head.contains('。') || head.contains('．') || head.match_indices(". ").any(between_sentences)
     }
 
-    /// Unlike a heading, a Japanese sentence with no stop still ends in a predicate.
     fn may_be_title(&self) -> bool {
-        self.width() <= WIDEST_TITLE && !self.body.ends_with(['だ', 'る', 'た', 'す', 'い', 'ん', 'う'])
+        self.width() <= WIDEST_TITLE && !wording::ends_in_predicate(self.body)
     }
 
     fn is_comment(&self) -> bool {
@@ -191,27 +190,41 @@ fn without_aozora_frame(lines: &mut Vec<Line<'_>>) {
 pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
     let all = text::lines(source).map(|line| Line::new(source, line));
     let (comments, mut lines): (Vec<Line<'_>>, Vec<Line<'_>>) = all.partition(Line::is_comment);
-    comments.iter().for_each(|comment| builder.comment(comment.span));
+    let mut comments = comments.iter().map(|comment| comment.span).peekable();
     without_aozora_frame(&mut lines);
     let layout = Layout::of(&lines, newline);
     let wrapped = matches!(layout.convention, Convention::Wrapped { .. });
     let mut previous: Option<&Line<'_>> = None;
     for line in &lines {
+        let mut comments_above = |builder: &mut Builder<'_>| {
+            while let Some(comment) = comments.next_if(|comment| comment.start < line.span.start) {
+                builder.comment(comment);
+            }
+        };
         let mid_sentence = wrapped
             && previous.is_some_and(|above| !above.is_finished() && !above.body.ends_with([':', '：']));
         let above = previous.take();
         if line.body.is_empty() {
+            comments_above(builder);
             builder.end_paragraph();
         } else if line.is_heading() {
-            builder.heading();
+            builder.start_heading();
+            read_line(
+                source,
+                Span::new(line.span.end - line.body.trim_start_matches('#').len(), line.span.end),
+                builder,
+            );
+            builder.end_heading();
         } else if line.is_block() && !mid_sentence {
             builder.block();
         } else {
             if let Some(above) = above {
                 layout.join(above, line, builder);
             }
+            comments_above(builder);
             read_line(source, line.span, builder);
             previous = Some(line);
         }
     }
+    comments.for_each(|comment| builder.comment(comment));
 }

@@ -4,17 +4,19 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Builder;
+use super::scan::{Lookahead, paragraph_length};
+use super::{Builder, Unread};
 use crate::text::{self, Span};
 
 fn inline(name: &str, whole: Span, inside: Span, source: &str, builder: &mut Builder<'_>) {
     let content = inside.of(source);
     let comma = content.find(',');
     let shown = match name {
-        "fn" | "endnote" | "bib" | "hidx" | "comment" | "br" | "icon" | "raw" | "embed" => {
-            return builder.note(whole);
-        }
-        "code" | "tt" | "tti" | "ttb" | "m" => return builder.atom(whole, content),
+        "fn" | "endnote" | "hidx" | "comment" | "icon" => return builder.note(whole),
+        "bib" => return builder.citation(whole),
+        "br" | "raw" | "embed" => return builder.tie(whole),
+        "m" => return builder.math(whole, content),
+        "code" | "tt" | "tti" | "ttb" => return builder.atom(whole, content),
         "img" | "list" | "table" | "eq" | "chap" | "chapref" | "hd" | "title" | "sec" | "secref"
         | "column" => return builder.atom(whole, ""),
         "ruby" | "kw" => Span::new(inside.start, inside.start + comma.unwrap_or(inside.len())),
@@ -49,28 +51,87 @@ fn read_line(source: &str, line: Span, builder: &mut Builder<'_>) {
     builder.line_break();
 }
 
+/// Blocks that hold paragraphs of the writer's own prose.
+const ASIDES: [&str; 10] =
+    ["note", "memo", "tip", "info", "warning", "important", "caution", "notice", "lead", "read"];
+
+/// The text of a list item, if the line starts one.
+fn item(line: &str) -> Option<&str> {
+    let marked = line.trim_start();
+    let numbered = marked.trim_start_matches(|c: char| c.is_ascii_digit());
+    let text = if numbered.len() < marked.len() {
+        numbered.strip_prefix('.')
+    } else {
+        marked.strip_prefix(['*', ':'])
+    };
+    text.filter(|_| marked.len() < line.len() || line.starts_with(": "))
+        .map(|text| text.trim_start_matches('*'))
+}
+
+/// The text of a heading, after any `[option]` and `{label}`.
+fn heading(line: &str) -> &str {
+    [('[', ']'), ('{', '}')].into_iter().fold(line.trim_start_matches('='), |rest, (open, close)| {
+        rest.strip_prefix(open).and_then(|inside| inside.split_once(close)).map_or(rest, |(_, after)| after)
+    })
+}
+
 pub fn read(source: &str, builder: &mut Builder<'_>) {
-    let (mut in_block, mut in_list) = (false, false);
+    let (mut in_item, mut asides, mut skipped_until) = (false, 0, 0);
+    let mut lookahead = Lookahead::new(source);
     for line in text::lines(source) {
-        let text = line.of(source).trim_end();
-        let indented = text.starts_with([' ', '\t']);
-        let marker = text.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
-        in_list = indented && (in_list || marker.starts_with(['*', '.', ':'])) || text.starts_with(": ");
-        if in_block {
-            in_block = !text.starts_with("//}");
-        } else if text.starts_with("#@") {
-            builder.comment(line);
+        let (text, rest) = (line.of(source).trim_end(), &source[line.start..]);
+        if line.start < skipped_until {
+            continue;
+        }
+        let tail = |tail: &str| Span::new(text.len() - tail.len(), text.len()).shifted(line.start);
+        if in_item && (item(text).is_some() || !text.starts_with([' ', '\t']) && !text.starts_with("#@")) {
+            builder.leave_aside();
+            builder.unseal(line.start);
+            in_item = false;
+        }
+        if text.starts_with("#@") {
+            builder.line_comment(line);
         } else if text.starts_with('=') {
-            builder.heading();
-        } else if text.is_empty()
-            || ["//footnote", "//endnote", "//noindent", "//label", "//blankline"]
-                .iter()
-                .any(|name| text.starts_with(name))
-        {
+            builder.start_heading();
+            read_line(source, tail(heading(text)), builder);
+            builder.end_heading();
+        } else if let Some(item) = item(text) {
+            builder.enter_aside();
+            builder.seal(line.start);
+            read_line(source, tail(item), builder);
+            in_item = true;
+            if text.trim_start().starts_with(':') {
+                builder.end_paragraph();
+            }
+        } else if let Some(command) = text.strip_prefix("//") {
+            match command.split(['[', '{']).next().unwrap_or("") {
+                "footnote" | "endnote" | "noindent" | "label" | "blankline" => builder.end_paragraph(),
+                "}" if asides > 0 => {
+                    builder.leave_aside();
+                    asides -= 1;
+                }
+                _ if !text.ends_with('{') => builder.block(),
+                name if ASIDES.contains(&name) => {
+                    builder.enter_aside();
+                    asides += 1;
+                }
+                name => {
+                    let closed = lookahead.find(rest, |ahead| {
+                        let closes = |line: &Span| line.of(ahead).starts_with("//}");
+                        text::lines(ahead).find(closes).map(|line| line.end).ok_or(ahead.len())
+                    });
+                    skipped_until = line.start + closed.unwrap_or_else(|| paragraph_length(rest));
+                    let block = Span::new(line.start, skipped_until);
+                    match closed {
+                        None => builder.skip(block, Unread::LeftOpen),
+                        Some(length) if name == "texequation" => builder
+                            .formula(block, rest[..length].rsplit_once("//}").map_or("", |(body, _)| body)),
+                        Some(_) => builder.block(),
+                    }
+                }
+            }
+        } else if text.is_empty() {
             builder.end_paragraph();
-        } else if in_list || text.starts_with("//") {
-            in_block = !in_list && text.ends_with('{');
-            builder.block();
         } else {
             read_line(source, line, builder);
         }

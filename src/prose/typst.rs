@@ -2,18 +2,57 @@
 
 use typst_syntax::{SyntaxKind, SyntaxNode};
 
-use super::Builder;
+use super::scan::{self, paragraph_length};
+use super::{Builder, Unread};
 use crate::text::{BOM, Span, count_line_ends};
 
-fn children(node: &SyntaxNode, start: usize) -> impl Iterator<Item = (&SyntaxNode, Span)> {
-    node.children().scan(start, |end, child| {
-        *end += child.len();
-        Some((child, Span::new(*end - child.len(), *end)))
-    })
+/// After this many marks left open, the rest is parsed a paragraph at a time, to stay linear.
+const MOST_REPARSES: usize = 3;
+/// How far into code to look for content.
+const DEEPEST_CONTENT: usize = 6;
+
+/// A node, and where it is in the source.
+#[derive(Clone, Copy)]
+struct Node<'a> {
+    syntax: &'a SyntaxNode,
+    span: Span,
 }
 
-fn child(node: &SyntaxNode, span: Span, kind: SyntaxKind) -> Option<(&SyntaxNode, Span)> {
-    children(node, span.start).find(|(child, _)| child.kind() == kind)
+impl<'a> Node<'a> {
+    fn kind(self) -> SyntaxKind {
+        self.syntax.kind()
+    }
+
+    fn children(self) -> impl Iterator<Item = Self> {
+        self.syntax.children().scan(self.span.start, |end, syntax| {
+            *end += syntax.len();
+            Some(Self { syntax, span: Span::new(*end - syntax.len(), *end) })
+        })
+    }
+
+    fn child(self, kind: SyntaxKind) -> Option<Self> {
+        self.children().find(|child| child.kind() == kind)
+    }
+
+    /// The markup in the content blocks of some code, less those in the bodies of functions.
+    fn contents(self, depth: usize, found: &mut Vec<Self>) {
+        match self.kind() {
+            SyntaxKind::ContentBlock => found.extend(self.child(SyntaxKind::Markup)),
+            SyntaxKind::Closure => {}
+            _ if depth < DEEPEST_CONTENT => {
+                self.children().for_each(|child| child.contents(depth + 1, found))
+            }
+            _ => {}
+        }
+    }
+
+    /// A call's content, less that of its named arguments.
+    fn bodies(self) -> impl Iterator<Item = Self> {
+        let arguments = self.child(SyntaxKind::Args).into_iter().flat_map(Self::children);
+        arguments
+            .filter(|node| node.kind() == SyntaxKind::ContentBlock)
+            .filter_map(|node| node.child(SyntaxKind::Markup))
+    }
 }
 
 struct Reader<'a, 'b> {
@@ -22,80 +61,203 @@ struct Reader<'a, 'b> {
 }
 
 impl Reader<'_, '_> {
-    fn wrapped(&mut self, whole: Span, body: Option<(&SyntaxNode, Span)>) {
-        let Some((markup, inside)) = body else { return self.builder.atom(whole, "") };
-        self.builder.open(Span::new(whole.start, inside.start));
-        self.markup(markup, inside.start);
-        self.builder.close(Span::new(inside.end, whole.end));
+    fn wrapped(&mut self, whole: Span, body: Option<Node<'_>>, is_known: bool) {
+        let Some(body) = body else { return self.builder.atom(whole, "") };
+        let (open, close) = (Span::new(whole.start, body.span.start), Span::new(body.span.end, whole.end));
+        if is_known {
+            self.builder.open(open)
+        } else {
+            self.builder.open_sealed(open)
+        }
+        self.markup(body);
+        if is_known { self.builder.close(close) } else { self.builder.close_sealed(close) }
     }
 
-    fn fills_its_line(&self, span: Span) -> bool {
-        let after = self.source[span.end..].trim_start_matches([' ', '\t']);
-        self.builder.pending().trim_start().is_empty()
-            && (after.is_empty() || after.starts_with(['\r', '\n', '<']))
+    fn stands_apart(&self, span: Span) -> bool {
+        let ends_line = scan::ends_line(self.source, span.end)
+            || scan::skip_blanks(&self.source[span.end..]).starts_with(['<', ']']);
+        ends_line
+            && (self.builder.pending().is_empty()
+                || scan::starts_line(self.source, span.start) && self.builder.is_between_sentences())
     }
 
-    fn call(&mut self, node: &SyntaxNode, span: Span, whole: Span) {
-        let name = node.children().next().map_or("", |callee| callee.leaf_text().as_str());
-        let block = child(node, span, SyntaxKind::Args).and_then(|(arguments, span)| {
-            children(arguments, span.start)
-                .filter(|(n, _)| n.kind() == SyntaxKind::ContentBlock)
-                .nth(usize::from(name == "ruby"))
-        });
+    fn heading(&mut self, body: Option<Node<'_>>) {
+        self.builder.start_heading();
+        body.into_iter().for_each(|body| self.markup(body));
+        self.builder.end_heading();
+    }
+
+    fn aside(&mut self, whole: Span, body: Node<'_>) {
+        self.builder.enter_aside();
+        self.builder.seal(whole.start);
+        self.markup(body);
+        self.builder.leave_aside();
+        self.builder.unseal(whole.end);
+    }
+
+    /// Reads the content that code is given. What a template or a variable holds is shown elsewhere,
+    /// so it is a section of its own.
+    fn code(&mut self, node: Node<'_>, whole: Span, is_shown_here: bool) {
+        let mut contents = Vec::new();
+        node.contents(0, &mut contents);
+        if is_shown_here {
+            self.builder.block();
+        } else {
+            contents.retain(|content| content.span.of(self.source).contains(super::wording::STOPS));
+            self.builder.tie(whole);
+        }
+        for content in contents {
+            if !is_shown_here {
+                self.builder.divide();
+            }
+            self.aside(whole, content);
+            if !is_shown_here {
+                self.builder.divide();
+            }
+        }
+    }
+
+    fn call(&mut self, node: Node<'_>, whole: Span) {
+        let name = node.children().next().map_or("", |callee| callee.span.of(self.source));
         match name {
-            "footnote" | "cite" | "label" | "super" | "h" | "v" | "linebreak" => self.builder.note(whole),
-            "heading" | "title" | "pagebreak" | "outline" => self.builder.heading(),
+            "footnote" | "label" | "super" | "metadata" | "index" => self.builder.note(whole),
+            "cite" => self.builder.citation(whole),
+            "h" | "v" | "linebreak" | "colbreak" => self.builder.tie(whole),
+            "heading" | "title" => self.heading(node.bodies().last()),
+            "outline" | "bibliography" => self.builder.divide(),
             "parbreak" => self.builder.end_paragraph(),
-            "figure" | "table" | "grid" | "image" | "quote" | "list" | "enum" | "terms" | "bibliography" => {
-                self.builder.block()
+            "quote" if !self.stands_apart(whole) => self.wrapped(whole, node.bodies().last(), false),
+            "figure" | "table" | "grid" | "image" | "quote" | "pagebreak" => self.builder.block(),
+            "emph" | "strong" | "text" | "link" | "underline" | "highlight" | "smallcaps" => {
+                self.wrapped(whole, node.bodies().last(), true)
             }
-            _ if self.fills_its_line(whole) && !matches!(name, "emph" | "strong" | "text" | "par") => {
-                self.builder.block()
+            "block" | "columns" | "page" | "pad" | "par" | "align"
+                if let Some(body) = node.bodies().last() =>
+            {
+                self.builder.block();
+                self.markup(body);
+                self.builder.block();
             }
-            _ => self.wrapped(whole, block.and_then(|(block, span)| child(block, span, SyntaxKind::Markup))),
+            _ if self.stands_apart(whole) => self.code(node, whole, true),
+            _ => self.wrapped(whole, node.bodies().last(), false),
         }
     }
 
-    fn markup(&mut self, markup: &SyntaxNode, start: usize) {
+    /// A reference to a part of the document is a word, and any other is a citation.
+    fn reference(&mut self, span: Span) {
+        const PARTS: [&str; 8] = ["@fig", "@tab", "@tbl", "@sec", "@eq", "@chap", "@thm", "@app"];
+        let label = span.of(self.source);
+        let names_part = |part: &&str| {
+            label
+                .strip_prefix(part)
+                .is_some_and(|rest| !rest.starts_with(char::is_lowercase) || rest.contains([':', '-', '_']))
+        };
+        if PARTS.iter().any(names_part) {
+            self.builder.reference(span, "")
+        } else {
+            self.builder.citation(span)
+        }
+    }
+
+    fn node(&mut self, node: Node<'_>, whole: Span) {
+        let (span, text) = (node.span, node.span.of(self.source));
+        match node.kind() {
+            SyntaxKind::Text | SyntaxKind::SmartQuote => self.builder.text(span),
+            SyntaxKind::Error if text.contains(char::is_alphabetic) => self.builder.lines(span),
+            SyntaxKind::Error | SyntaxKind::Linebreak => self.builder.tie(whole),
+            SyntaxKind::Space if count_line_ends(text) > 0 => self.builder.line_break(),
+            SyntaxKind::Space => self.builder.text(span),
+            SyntaxKind::Parbreak => self.builder.end_paragraph(),
+            SyntaxKind::Escape => self.builder.replaced(span, &text[1..]),
+            SyntaxKind::Shorthand => self.builder.replaced(span, if text == "~" { " " } else { text }),
+            SyntaxKind::Strong | SyntaxKind::Emph | SyntaxKind::ContentBlock => {
+                self.wrapped(whole, node.child(SyntaxKind::Markup), true)
+            }
+            SyntaxKind::LineComment => self.builder.line_comment(span),
+            SyntaxKind::BlockComment => self.builder.comment(span),
+            SyntaxKind::Label | SyntaxKind::Semicolon => self.builder.note(span),
+            SyntaxKind::Ref => self.reference(span),
+            SyntaxKind::Link => self.builder.reference(span, ""),
+            SyntaxKind::Heading => self.heading(node.child(SyntaxKind::Markup)),
+            SyntaxKind::ListItem | SyntaxKind::EnumItem | SyntaxKind::TermItem => {
+                let body = node.children().filter(|child| child.kind() == SyntaxKind::Markup).last();
+                body.into_iter().for_each(|body| self.aside(span, body));
+            }
+            SyntaxKind::FuncCall => self.call(node, whole),
+            SyntaxKind::LetBinding | SyntaxKind::ShowRule => self.code(node, whole, false),
+            SyntaxKind::SetRule | SyntaxKind::ModuleImport => self.builder.tie(whole),
+            SyntaxKind::ModuleInclude if let Some(path) = node.child(SyntaxKind::Str) => {
+                self.builder.include(whole, path.span.of(self.source).trim_matches('"').to_owned())
+            }
+            SyntaxKind::Raw if text.starts_with("```") && count_line_ends(text) > 0 => self.builder.block(),
+            SyntaxKind::Raw => self.builder.atom(span, text),
+            SyntaxKind::Equation if is_displayed(text) => self.builder.formula(span, text),
+            SyntaxKind::Equation => self.builder.math(span, text),
+            _ if self.stands_apart(whole) => self.code(node, whole, true),
+            _ => self.builder.atom(whole, ""),
+        }
+    }
+
+    fn markup(&mut self, markup: Node<'_>) {
+        self.markup_until(markup, |_| false);
+    }
+
+    /// Returns the node that it stopped at, with its `#`.
+    fn markup_until(&mut self, markup: Node<'_>, stops: impl Fn(Node<'_>) -> bool) -> Option<Span> {
         let mut hash = None;
-        for (node, span) in children(markup, start) {
-            let (whole, text) =
-                (Span::new(hash.take().unwrap_or(span.start), span.end), span.of(self.source));
-            match node.kind() {
-                SyntaxKind::Hash => hash = Some(span.start),
-                SyntaxKind::Text | SyntaxKind::Error => self.builder.lines(span),
-                SyntaxKind::Space if count_line_ends(text) > 0 => self.builder.line_break(),
-                SyntaxKind::Space => self.builder.text(span),
-                SyntaxKind::Parbreak => self.builder.end_paragraph(),
-                SyntaxKind::SmartQuote => self.builder.text(span),
-                SyntaxKind::Escape => self.builder.replaced(span, &text[1..]),
-                SyntaxKind::Shorthand => self.builder.replaced(span, if text == "~" { " " } else { text }),
-                SyntaxKind::Strong | SyntaxKind::Emph => {
-                    self.wrapped(span, child(node, span, SyntaxKind::Markup))
-                }
-                SyntaxKind::ContentBlock => self.wrapped(whole, child(node, span, SyntaxKind::Markup)),
-                SyntaxKind::LineComment | SyntaxKind::BlockComment => self.builder.comment(span),
-                SyntaxKind::Label | SyntaxKind::Ref | SyntaxKind::Linebreak | SyntaxKind::Semicolon => {
-                    self.builder.note(span)
-                }
-                SyntaxKind::Heading => self.builder.heading(),
-                SyntaxKind::ListItem | SyntaxKind::EnumItem | SyntaxKind::TermItem => self.builder.block(),
-                SyntaxKind::FuncCall => self.call(node, span, whole),
-                SyntaxKind::LetBinding
-                | SyntaxKind::SetRule
-                | SyntaxKind::ShowRule
-                | SyntaxKind::ModuleImport => self.builder.heading(),
-                SyntaxKind::Raw if text.starts_with("```") => self.builder.block(),
-                _ if self.fills_its_line(whole) => self.builder.block(),
-                SyntaxKind::Raw | SyntaxKind::Equation => self.builder.atom(span, text),
-                _ => self.builder.atom(whole, ""),
+        for node in markup.children() {
+            let whole = Span::new(hash.take().unwrap_or(node.span.start), node.span.end);
+            if node.kind() == SyntaxKind::Hash {
+                hash = Some(node.span.start);
+            } else if stops(node) {
+                return Some(whole);
+            } else {
+                self.node(node, whole);
             }
         }
+        None
+    }
+}
+
+fn is_displayed(equation: &str) -> bool {
+    equation[1..].starts_with(char::is_whitespace)
+}
+
+/// Whether a mark that was left open has swallowed what follows it.
+fn swallows(node: Node<'_>, source: &str, end: usize) -> bool {
+    let text = node.span.of(source);
+    let has_paragraphs = || paragraph_length(text.trim_end()) < text.trim_end().len();
+    match node.kind() {
+        SyntaxKind::BlockComment => !text.ends_with("*/"),
+        SyntaxKind::Equation if !is_displayed(text) && has_paragraphs() => true,
+        SyntaxKind::Raw => !text.starts_with("```") && has_paragraphs(),
+        SyntaxKind::Strong | SyntaxKind::Emph => false,
+        _ => node.syntax.diagnosis().errors && source[node.span.end..end].trim_start().is_empty(),
     }
 }
 
 /// The parser limits nesting, which bounds the recursion here.
 pub fn read(source: &str, builder: &mut Builder<'_>) {
-    let body = source.trim_start_matches(BOM);
-    Reader { source, builder }.markup(&typst_syntax::parse(body), source.len() - body.len());
+    let (mut start, mut reparses) = (source.len() - source.trim_start_matches(BOM).len(), 0);
+    let mut reader = Reader { source, builder };
+    while start < source.len() {
+        let (rest, is_whole) = (&source[start..], reparses < MOST_REPARSES);
+        let blank = rest.len() - rest.trim_start().len();
+        let end = if is_whole { source.len() } else { start + blank + paragraph_length(&rest[blank..]) };
+        let span = Span::new(start, end);
+        let root = Node { syntax: &typst_syntax::parse(span.of(source)), span };
+        let Some(open) = reader.markup_until(root, |node| swallows(node, source, end)) else {
+            start = end;
+            continue;
+        };
+        reparses += 1;
+        let text = open.of(source);
+        if is_whole && text.starts_with(['$', '`']) && !text.starts_with("```") {
+            start = open.start + 1;
+            reader.builder.tie(Span::new(open.start, start));
+        } else {
+            start = if is_whole { open.start + paragraph_length(&source[open.start..]) } else { end };
+            reader.builder.skip(Span::new(open.start, start), Unread::LeftOpen);
+        }
+    }
 }

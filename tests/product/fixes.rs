@@ -1,15 +1,19 @@
 //! Every fix that is offered keeps the rest of the document as it was.
 
+mod documents;
+mod ownership;
+mod renderers;
+
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 use pulldown_cmark::{Event, Parser, Tag};
-use tsunagari::config::Rule;
 use tsunagari::fixes;
-use tsunagari::messages::{Locale, Message};
 use tsunagari::prose::{Format, Prose};
-use tsunagari::rules::Finding;
 use tsunagari::text::apply;
 
 use crate::support::{ENGLISH, JAPANESE, analyse, paragraphs, seeded, sentences};
+use documents::{Action, assert_tried, every_fix};
 
 fn decorations(format: Format) -> &'static [&'static str] {
     match format {
@@ -62,45 +66,61 @@ fn surplus(these: &[String], those: &[String]) -> Vec<String> {
     left
 }
 
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn no_other_sentence_changes_and_none_is_lost(
-        format in prop::sample::select(&[Format::Markdown, Format::Markdown, Format::Plain, Format::Latex, Format::Typst, Format::Review][..]),
-        english: bool,
-        line_end in prop::sample::select(&["\n", "\r\n"][..]),
-        sentence_per_line: bool,
-        styles in prop::collection::vec((0..40_usize, prop::bool::weighted(0.2)), 30),
-        swaps in prop::collection::vec((0..24_usize, 0..24_usize), 0..3),
-    ) {
+/// A sample with some of its sentences swapped and decorated.
+fn decorated() -> impl Strategy<Value = (Format, String)> {
+    const FORMATS: [Format; 6] =
+        [Format::Markdown, Format::Markdown, Format::Plain, Format::Latex, Format::Typst, Format::Review];
+    let styles = prop::collection::vec((0..40_usize, prop::bool::weighted(0.2)), 30);
+    let swaps = prop::collection::vec((0..24_usize, 0..24_usize), 0..3);
+    let plans = (prop::sample::select(&FORMATS[..]), any::<[bool; 3]>(), styles, swaps);
+    plans.prop_map(|(format, [english, crlf, sentence_per_line], styles, swaps)| {
         let mut pool = paragraphs(if english { ENGLISH } else { JAPANESE }).concat();
         swaps.into_iter().for_each(|(a, b)| pool.swap(a, b));
         let space = if english { " " } else { "" };
         let mut text = String::new();
         for (sentence, (style, ends_paragraph)) in pool.iter().zip(styles) {
             let decoration = decorations(format).get(style).unwrap_or(&"@");
-            text += &decoration.replace("@@", &format!("@{space}@")).replace('@', sentence).replace("%<", "@<");
-            text += if ends_paragraph { "\n\n" } else if sentence_per_line { "\n" } else { space };
+            text +=
+                &decoration.replace("@@", &format!("@{space}@")).replace('@', sentence).replace("%<", "@<");
+            text += if ends_paragraph {
+                "\n\n"
+            } else if sentence_per_line {
+                "\n"
+            } else {
+                space
+            };
         }
-        let text = text.replace('\n', line_end);
+        (format, text.replace('\n', if crlf { "\r\n" } else { "\n" }))
+    })
+}
+
+#[test]
+fn no_other_sentence_changes_and_none_is_lost() {
+    let (mut runner, mut tried, mut connectives) = (TestRunner::new(seeded(0)), Vec::new(), 0);
+    for _ in 0..40 {
+        let (format, text) = decorated().new_tree(&mut runner).unwrap().current();
         let essay = analyse(&text, format).essay;
         let before = sentences(&essay.prose);
-        for index in (0..essay.len()).filter(|&index| essay.marks(index).finished && !essay.marks(index).quoted) {
-            let finding = Finding { rule: Rule::Misplaced, message: Message::new("misplaced"), confidence: None, phrase: None, related: Vec::new() };
-            for fix in fixes::of(&essay, index, &finding) {
+        for index in (0..essay.len()).filter(|&index| essay.marks(index).is_plain()) {
+            let inserted = fixes::connectives(&essay, index).into_iter().map(|fix| (None, fix));
+            for (action, fix) in
+                every_fix(&essay, index).into_iter().map(|(action, fix)| (Some(action), fix)).chain(inserted)
+            {
                 let fixed = apply(&text, &fix.edits);
                 let after = sentences(&Prose::parse(&fixed, format.into()));
-                let (lost, gained) = (surplus(&before, &after), surplus(&after, &before));
-                let title = fix.title.render(Locale::English);
-                let expected = (title.starts_with("Remove") || title.starts_with("Insert"), title.starts_with("Insert"));
-                prop_assert_eq!(&lost[..], &before[index..index + usize::from(expected.0)], "{}\n{}", title, fixed);
-                prop_assert_eq!(gained.len(), usize::from(expected.1), "{}\n{}", title, fixed);
-                prop_assert!(line_end == "\n" || !fixed.replace("\r\n", "").contains(['\r', '\n']));
-                if format == Format::Markdown && !title.starts_with("Remove") {
-                    prop_assert_eq!(markup(&text), markup(&fixed), "{}", title);
+                let (is_reworded, is_removed) = (action.is_none(), action == Some(Action::Removal));
+                let lost = &before[index..index + usize::from(is_reworded || is_removed)];
+                assert_eq!(surplus(&before, &after), lost, "{action:?}\n{fixed}");
+                assert_eq!(surplus(&after, &before).len(), usize::from(is_reworded), "{action:?}\n{fixed}");
+                assert!(!text.contains('\r') || !fixed.replace("\r\n", "").contains(['\r', '\n']));
+                if format == Format::Markdown && !is_removed {
+                    assert_eq!(markup(&text), markup(&fixed), "{action:?}\n{fixed}");
                 }
+                tried.extend(action);
+                connectives += usize::from(is_reworded);
             }
         }
     }
+    assert_tried(&tried, 50);
+    assert!(connectives >= 50, "{connectives}");
 }

@@ -223,7 +223,7 @@ fn faults_that_other_tools_have_shipped() {
         (
             Plain,
             "オペラ《魔笛》を見た。\n・猫だ。\n・税だ。\n次へ進む。",
-            &["§オペラ《魔笛》を見た。", "§次へ進む。"],
+            &["§オペラ《魔笛》を見た。", "¶次へ進む。"],
         ),
         (
             Plain,
@@ -249,18 +249,18 @@ fn faults_that_other_tools_have_shipped() {
         (
             Markdown,
             "雨だ。\n\n![猫だ。](a.png)\n\n晴れた。\n\n$$x$$\n\nIt is\n*wet*.",
-            &["§雨だ。", "§晴れた。", "§It is\n*wet*.=It is wet."],
+            &["§雨だ。", "¶晴れた。", "§It is\n*wet*.=It is wet."],
         ),
-        (Latex, "雨だ。\\begin{itemize}\\item 猫 \\item 税\\end{itemize}晴れた。", &["§雨だ。", "§晴れた。"]),
+        (Latex, "雨だ。\\begin{itemize}\\item 猫 \\item 税\\end{itemize}晴れた。", &["§雨だ。", "¶晴れた。"]),
         (
             Latex,
             "It costs 5\\% (Fig.~\\ref{a}). % Why.\nWe left.",
-            &["§It costs 5\\% (Fig.~\\ref{a}).=It costs 5% (Fig. x).", "We left."],
+            &["§It costs 5\\% (Fig.~\\ref{a}). % Why.=It costs 5% (Fig. x).", "We left."],
         ),
         (
             Review,
             "@<ruby>{雨,あめ}だ。\n//list[a][b]{\n猫だ。\n//}\n * 税だ。\n\n晴れた。",
-            &["§@<ruby>{雨,あめ}だ。=雨だ。", "§晴れた。"],
+            &["§@<ruby>{雨,あめ}だ。=雨だ。", "¶税だ。", "¶晴れた。"],
         ),
     ];
     for (format, source, expected) in cases {

@@ -1,6 +1,6 @@
 use super::closed_class::{self, Closed};
 use crate::language::Boundary;
-use crate::language::brackets::{Brackets, is_closing};
+use crate::language::brackets::{Brackets, is_closing, may_start_with_note, skip_notes};
 use crate::text::{Bytes, Span, for_each_match};
 
 /// Bounds every look around a stop, so that text with no spaces costs linear time.
@@ -54,7 +54,7 @@ fn leads_on(word: &str) -> bool {
 fn is_abbreviation(word: &str) -> bool {
     let dotted = word.len() <= 7
         && word.as_bytes().split(|&byte| byte == b'.').all(|part| part.len() == 1 || part == b"Ph");
-    dotted && word.starts_with(char::is_alphabetic)
+    dotted && word.starts_with(char::is_alphabetic) && word != "x"
         || matches!(
             word,
             "etc"
@@ -134,7 +134,8 @@ fn ends_sentence(before: &str, stop: &str, after: &str) -> bool {
     }
     let next = after.trim_start();
     let word = word_before(before);
-    let lower_case_next = next.starts_with(char::is_lowercase);
+    // A formula or a reference is read as "x".
+    let lower_case_next = next.starts_with(char::is_lowercase) && word_after(next) != "x";
     if next.is_empty() {
         true
     } else if stop == "." && leads_on(word) || next.starts_with(['.', ',', ';', ':']) {
@@ -169,7 +170,14 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
             Some(stop) if is_stop(stop) && offset >= seen => {
                 let after = skip_citations(rest.trim_start_matches(is_stop).trim_start_matches(is_closing));
                 seen = paragraph.len() - after.len();
-                if ends_sentence(before, &paragraph[offset..seen], after) {
+                let stop = &paragraph[offset..seen];
+                let noted = skip_notes(after);
+                // A stop after the note, as in `"Go." (p. 3).`, is the one that counts.
+                let has_own_stop = noted.len() < after.len() && noted.starts_with(['.', ',', ';']);
+                if !has_own_stop
+                    && ends_sentence(before, stop, if after.starts_with(' ') { after } else { noted })
+                {
+                    seen = paragraph.len() - noted.len();
                     ends.push(seen);
                 }
             }
@@ -186,6 +194,7 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
             let enclosed = opening.is_some_and(|pair| pair.start < span.start);
             let runs_on = brackets.around(span.end - 1).is_some_and(|pair| pair.end > span.end);
             let quoted = enclosed || runs_on || opening.is_some_and(|pair| pair.len() * 2 > span.len());
+            let enclosed = enclosed || index > 0 && may_start_with_note(span.of(paragraph));
             sentences.push(Boundary { span, finished: index < ends.len(), quoted, enclosed });
         }
     }

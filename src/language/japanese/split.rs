@@ -1,5 +1,5 @@
 use crate::language::Boundary;
-use crate::language::brackets::{Brackets, is_closing};
+use crate::language::brackets::{Brackets, is_closing, may_start_with_note, skip_notes};
 use crate::text::{Bytes, Span, for_each_match};
 
 fn is_stop(character: char) -> bool {
@@ -77,7 +77,7 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
                 span,
                 finished: stopped || quoted || trails_off(),
                 quoted,
-                enclosed: false,
+                enclosed: span.start > 0 && may_start_with_note(text),
             });
         }
     };
@@ -86,7 +86,7 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
         if stop >= start && brackets.around(stop).is_none() {
             let after =
                 paragraph[stop..].trim_start_matches(is_stop).trim_start_matches(['」', '』', '）', ')']);
-            let end = paragraph.len() - after.len();
+            let end = paragraph.len() - skip_notes(after).len();
             push(Span::new(start, end), true);
             start = end;
         }

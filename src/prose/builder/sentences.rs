@@ -1,0 +1,154 @@
+//! Cuts a paragraph into sentences, or finds that it is a title, a label or another language.
+
+use std::ops::Range;
+
+use super::Builder;
+use crate::language::{self, Language};
+use crate::prose::pieces::{self, Kind, Owners, Piece};
+use crate::prose::wording::{carries_on, count_words, ends_in_colon, ends_in_predicate};
+use crate::prose::{LONGEST_SENTENCE_BYTES, Marks, Sentence, Skipped, Unread};
+use crate::text::Span;
+
+const LONGEST_TITLE_BYTES: usize = 120;
+const FEWEST_WORDS_TO_INTRODUCE: usize = 3;
+/// Anything shorter is not worth telling the writer about.
+const FEWEST_WORDS_TO_REPORT: usize = 8;
+
+enum Role {
+    Prose,
+    Title,
+    /// A caption, a list item that is only a phrase, or the like.
+    Label,
+    /// Too long for a title, but with no stop.
+    Unfinished,
+}
+
+impl Builder<'_> {
+    /// Finishes the paragraph that has ended.
+    pub(super) fn cut_paragraph(&mut self, before_block: bool) {
+        let Some(interval) = self.interval.take() else { return };
+        if std::mem::take(&mut self.after_formula) {
+            self.end_sentence();
+        }
+        let paragraph = Span::new(self.paragraph_text, self.prose.text.len()).trimmed(&self.prose.text);
+        if !paragraph.is_empty() {
+            self.read(paragraph, self.paragraph_piece..interval.start, before_block);
+        }
+        (self.paragraph_text, self.paragraph_piece) = (self.prose.text.len(), interval.end);
+        self.cuts.clear();
+    }
+
+    fn read(&mut self, paragraph: Span, pieces: Range<usize>, before_block: bool) {
+        let text = paragraph.of(&self.prose.text);
+        let Some(language) = self.forced_language.or_else(|| language::detect(text)) else {
+            return self.leave_out(paragraph, pieces, Unread::OtherLanguage);
+        };
+        self.find_boundaries(paragraph, language, before_block);
+        match self.role(&self.prose.pieces[pieces.start]) {
+            Role::Prose => self.add_sentences(pieces, language),
+            Role::Title => {
+                let title = paragraph.of(&self.prose.text).to_owned();
+                self.prose.add_heading(&title);
+                self.opens_section = true;
+            }
+            Role::Label => self.note_block(),
+            Role::Unfinished => self.leave_out(paragraph, pieces, Unread::NoStop),
+        }
+    }
+
+    fn leave_out(&mut self, paragraph: Span, pieces: Range<usize>, reason: Unread) {
+        let text = paragraph.of(&self.prose.text);
+        if count_words(text).max(text.split(' ').count()) >= FEWEST_WORDS_TO_REPORT {
+            let span = pieces::locate(&self.prose.pieces[pieces], paragraph);
+            self.prose.skipped.push(Skipped { span, reason });
+        }
+        self.note_block();
+    }
+
+    fn find_boundaries(&mut self, paragraph: Span, language: Language, before_block: bool) {
+        self.boundaries.clear();
+        let mut start = paragraph.start;
+        for (index, &cut) in self.cuts.iter().chain(&[paragraph.end]).enumerate() {
+            let (end, known) = (cut.clamp(start, paragraph.end), self.boundaries.len());
+            language.grammar().split(&self.prose.text[start..end], &mut self.boundaries);
+            for boundary in &mut self.boundaries[known..] {
+                boundary.span = boundary.span.shifted(start);
+                boundary.finished |= index < self.cuts.len();
+            }
+            start = end;
+        }
+        // A sentence that introduces a block needs no stop.
+        let may_be_title = self.boundaries.len() == 1 && (!self.marks_headings || self.asides > 0);
+        if let Some(last) = self.boundaries.last_mut().filter(|last| before_block && !last.finished) {
+            let text = last.span.of(&self.prose.text);
+            last.finished = count_words(text) >= FEWEST_WORDS_TO_INTRODUCE
+                && (ends_in_colon(text) || !may_be_title && ends_in_predicate(text));
+        }
+    }
+
+    fn role(&self, first: &Piece) -> Role {
+        let [only] = self.boundaries[..] else { return Role::Prose };
+        let text = only.span.of(&self.prose.text);
+        if text.len() > LONGEST_SENTENCE_BYTES {
+            return Role::Prose;
+        }
+        if self.asides > 0 {
+            let continues_lead_in = first.kind == Kind::Verbatim && text.starts_with(char::is_lowercase);
+            let is_whole = only.finished && !continues_lead_in && (!text.is_ascii() || count_words(text) > 1);
+            return if is_whole { Role::Prose } else { Role::Label };
+        }
+        let is_short = text.len() <= LONGEST_TITLE_BYTES;
+        if only.finished {
+            // A short question above the text is its title.
+            let introduces = !self.cuts.is_empty() || ends_in_colon(text);
+            let above_text =
+                self.prose.sentences.is_empty() && !self.marks_headings && is_short && !introduces;
+            return if above_text && !text.contains(['。', '．', '.', '｡']) {
+                Role::Title
+            } else {
+                Role::Prose
+            };
+        }
+        let is_emphasised = first.kind == Kind::Open && !first.source.of(self.source).starts_with('[');
+        match is_short {
+            true if !self.marks_headings || is_emphasised => Role::Title,
+            true => Role::Label,
+            false => Role::Unfinished,
+        }
+    }
+
+    fn add_sentences(&mut self, pieces: Range<usize>, language: Language) {
+        let Some(first) = self.boundaries.first() else { return };
+        let mut owners = Owners::new(&self.prose.pieces[pieces], first.span.start);
+        self.opens_section |= self.prose.sentences.last().is_some_and(|last| last.language != language);
+        let mut opens_paragraph = true;
+        for (index, boundary) in self.boundaries.iter().enumerate() {
+            let next = self.boundaries.get(index + 1).map(|next| next.span);
+            let lacks_subject = || next.is_some_and(|next| carries_on(next.of(&self.prose.text)));
+            let extent = owners.take(boundary.span, next.map(|next| next.start), lacks_subject);
+            let floor = self.prose.sentences.last().map_or(0, |last| last.span.end);
+            let span = Span::new(extent.span.start.max(floor), extent.span.end.max(floor));
+            if boundary.span.len() > LONGEST_SENTENCE_BYTES {
+                self.prose.overlong.push(span);
+                self.opens_section = true;
+                continue;
+            }
+            if span.is_empty() {
+                continue;
+            }
+            let marks = Marks {
+                opens_paragraph: std::mem::take(&mut opens_paragraph) || self.opens_section,
+                opens_section: std::mem::take(&mut self.opens_section),
+                after_block: std::mem::replace(&mut self.after_block, extent.has_formula),
+                before_block: extent.has_formula,
+                aside: self.asides > 0,
+                finished: boundary.finished,
+                quoted: boundary.quoted,
+                enclosed: boundary.enclosed || extent.enclosed,
+                tied: extent.tied,
+                ends_line: extent.ends_line,
+            };
+            self.prose.sentences.push(Sentence { span, text: boundary.span, language, marks });
+        }
+    }
+}
