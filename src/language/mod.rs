@@ -7,11 +7,13 @@ mod english;
 mod japanese;
 mod lexicon;
 mod normalize;
+mod stops;
 mod token;
 
 pub use cues::{Attachment, Connective, Cues, Deixis, Relation, SentenceType};
 pub use detect::detect;
 pub use lexicon::{Entry, Lexicon, VECTOR_WIDTH, WordVector};
+pub use stops::is_pictograph;
 pub use token::{Role, Status, Token, TokenClass, Word, combine, word_key};
 
 use serde::{Deserialize, Serialize};

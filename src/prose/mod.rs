@@ -1,7 +1,9 @@
 //! Markup to sections, paragraphs and sentences, with their spans in the source.
 
+mod aozora;
 mod builder;
 mod docx;
+mod items;
 mod latex;
 mod markdown;
 mod pieces;
@@ -11,7 +13,7 @@ mod scan;
 mod typst;
 mod wording;
 
-pub use docx::{DOCX_BLOCK, DOCX_HEADING};
+pub use docx::{DOCX_BREAK, DOCX_RAISED, DocxParagraph};
 pub use scan::{ends_line, starts_line};
 
 use std::ops::Range;

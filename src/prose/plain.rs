@@ -1,15 +1,11 @@
-//! Plain text, where a newline may end a paragraph, a sentence or nothing, and Aozora notation.
+//! Plain text, where a newline may end a paragraph, a sentence or nothing.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::{Builder, wording};
+use super::{Builder, aozora, items, wording};
 use crate::config::Newline;
+use crate::language::is_pictograph;
 use crate::text::{self, Span, WIDE_SPACE};
 
 const WIDEST_WRAP: usize = 200;
-const WIDEST_TITLE: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Convention {
@@ -18,8 +14,21 @@ enum Convention {
     Wrapped { width: usize },
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Blank,
+    Prose,
+    Heading,
+    Rule,
+    /// With the length of its bullet or number.
+    Item(usize),
+    /// A quotation or a table row.
+    Block,
+}
+
 #[derive(Clone, Copy)]
 struct Line<'a> {
+    kind: Kind,
     span: Span,
     indent: &'a str,
     body: &'a str,
@@ -28,12 +37,16 @@ struct Line<'a> {
 impl<'a> Line<'a> {
     fn new(source: &'a str, line: Span) -> Self {
         let span = line.trimmed(source);
-        Self { span, indent: &source[line.start..span.start], body: span.of(source) }
+        Self {
+            kind: Self::kind(span.of(source)),
+            span,
+            indent: &source[line.start..span.start],
+            body: span.of(source),
+        }
     }
 
-    /// Three-byte characters are wide, near enough.
     fn width(&self) -> usize {
-        (self.body.len() + self.body.chars().count()) / 2
+        wording::width(self.body)
     }
 
     fn is_finished(&self) -> bool {
@@ -44,6 +57,7 @@ impl<'a> Line<'a> {
             .map_or(self.body, |(text, _)| text);
         let text = text.trim_end_matches(['"', '”', '’', '\'', ')', '）']);
         text.ends_with(['。', '｡', '．', '！', '？', '.', '!', '?', '」', '』', '…'])
+            || text.ends_with(is_pictograph)
     }
 
     fn has_inner_stop(&self) -> bool {
@@ -57,27 +71,30 @@ impl<'a> Line<'a> {
         head.contains('。') || head.contains('．') || head.match_indices(". ").any(between_sentences)
     }
 
-    fn may_be_title(&self) -> bool {
-        self.width() <= WIDEST_TITLE && !wording::ends_in_predicate(self.body)
-    }
-
     fn is_comment(&self) -> bool {
         self.body.starts_with("<!--") && self.body.ends_with("-->")
     }
 
-    /// A list item, a quotation, a table row or a rule.
-    fn is_block(&self) -> bool {
-        static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern = r"^(?:[・●○■□◆◇▼▶★☆•①-⑳>＞|]|[-*+] |[0-9]{1,2}[.)] |[0-9０-９]{1,2}[．）][^0-9０-９]|[(（][0-9０-９]{1,2}[)）]|[-=*_＊]{3,}$)";
-            Regex::new(pattern).expect("the pattern is valid")
-        });
-        !self.body.starts_with(|c| matches!(c, 'A'..='Z' | 'a'..='z' | 'ぁ'..='ヺ' | '一'..='\u{9FFF}'))
-            && MARKER.is_match(self.body)
+    fn kind(body: &str) -> Kind {
+        let is_rule = || body.chars().all(|c| "-=*_＊◇◆□■☆★ \u{3000}".contains(c));
+        let is_row = || body.starts_with('|') && !body.contains('《') && body[1..].contains('|');
+        let is_aozora_heading = body.ends_with("見出し］") || body.ends_with("見出し終わり］");
+        if body.is_empty() {
+            Kind::Blank
+        } else if is_aozora_heading || body.starts_with('#') && body.trim_start_matches('#').starts_with(' ')
+        {
+            Kind::Heading
+        } else if is_rule() {
+            Kind::Rule
+        } else if body.starts_with(['>', '＞']) || is_row() {
+            Kind::Block
+        } else {
+            items::marker_length(body).map_or(Kind::Prose, Kind::Item)
+        }
     }
 
-    fn is_heading(&self) -> bool {
-        let aozora = self.body.ends_with("見出し］") || self.body.ends_with("見出し終わり］");
-        aozora || self.body.starts_with('#') && self.body.trim_start_matches('#').starts_with(' ')
+    fn after(&self, bytes: usize) -> Span {
+        Span::new(self.span.start + bytes, self.span.end)
     }
 }
 
@@ -90,7 +107,7 @@ struct Layout {
 
 impl Layout {
     fn of(lines: &[Line<'_>], newline: Newline) -> Self {
-        let is_prose = |line: &Line<'_>| !line.body.is_empty() && !line.is_block() && !line.is_heading();
+        let is_prose = |line: &Line<'_>| line.kind == Kind::Prose;
         let continues = |pair: &&[Line<'_>]| {
             is_prose(&pair[1]) && !pair[1].indent.starts_with(WIDE_SPACE) && is_prose(&pair[0])
         };
@@ -130,7 +147,9 @@ impl Layout {
             _ if indent => true,
             _ if previous.body.ends_with(['、', '，', ',']) => false,
             Convention::ParagraphPerLine => true,
-            Convention::SentencePerLine => dialogue || !finished && alone && previous.may_be_title(),
+            Convention::SentencePerLine => {
+                dialogue || !finished && alone && wording::may_be_title(previous.body)
+            }
             Convention::Wrapped { width } if finished => {
                 previous.width() * 5 < width * 4 && (dialogue || !self.marked)
             }
@@ -149,81 +168,70 @@ impl Layout {
     }
 }
 
-/// Ruby, editors' notes and comments. 《》 around anything but kana is a title, unless ｜ marks its base.
-fn read_line(source: &str, line: Span, builder: &mut Builder<'_>) {
-    static NOTATION: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"｜([^｜《]+)《[^《》]*》|《[ぁ-ゖァ-ー\x{3099}\x{309A}ゝゞヽヾ／″＼ ]+》|［＃[^［］]*］|<!--([^<>]*)-->";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
-    let mut read = line.start;
-    for found in NOTATION.captures_iter(line.of(source)) {
-        let place = |group: regex::Match<'_>| Span::from(group.range()).shifted(line.start);
-        let whole = place(found.get_match());
-        builder.text(Span::new(read, whole.start));
-        match (found.get(1).map(place), found.get(2).map(place)) {
-            (Some(base), _) => {
-                builder.open(Span::new(whole.start, base.start));
-                builder.text(base);
-                builder.close(Span::new(base.end, whole.end));
-            }
-            (_, Some(_)) => builder.comment(whole),
-            _ => builder.note(whole),
-        }
-        read = whole.end;
-    }
-    builder.text(Span::new(read, line.end));
-}
-
-/// Drops the legend above an Aozora text and the colophon below it.
-fn without_aozora_frame(lines: &mut Vec<Line<'_>>) {
-    if let Some(legend) =
-        lines.iter().take(30).position(|line| line.body.starts_with("【テキスト中に現れる記号"))
-    {
-        let end = lines[legend..].iter().position(|line| line.body.starts_with("-----")).unwrap_or(0);
-        lines.drain(..=legend + end);
-    }
-    if let Some(colophon) = lines.iter().rposition(|line| line.body.starts_with("底本：")) {
-        lines.truncate(colophon);
-    }
+/// Whether the nearest line with any text, in some direction, is a list item.
+fn is_beside_item<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> bool {
+    lines.take(2).find(|line| line.kind != Kind::Blank).is_some_and(|line| matches!(line.kind, Kind::Item(_)))
 }
 
 pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
     let all = text::lines(source).map(|line| Line::new(source, line));
-    let (comments, mut lines): (Vec<Line<'_>>, Vec<Line<'_>>) = all.partition(Line::is_comment);
+    let (comments, lines): (Vec<Line<'_>>, Vec<Line<'_>>) = all.partition(Line::is_comment);
     let mut comments = comments.iter().map(|comment| comment.span).peekable();
-    without_aozora_frame(&mut lines);
-    let layout = Layout::of(&lines, newline);
+    let has_notation = aozora::is_used(source);
+    let lines = &lines[aozora::body(lines.len(), |index| lines[index].body, has_notation)];
+    let layout = Layout::of(lines, newline);
     let wrapped = matches!(layout.convention, Convention::Wrapped { .. });
-    let mut previous: Option<&Line<'_>> = None;
-    for line in &lines {
-        let mut comments_above = |builder: &mut Builder<'_>| {
-            while let Some(comment) = comments.next_if(|comment| comment.start < line.span.start) {
-                builder.comment(comment);
-            }
-        };
-        let mid_sentence = wrapped
-            && previous.is_some_and(|above| !above.is_finished() && !above.body.ends_with([':', '：']));
+    let (mut previous, mut item): (Option<&Line<'_>>, Option<&Line<'_>>) = (None, None);
+    for (index, line) in lines.iter().enumerate() {
         let above = previous.take();
-        if line.body.is_empty() {
-            comments_above(builder);
-            builder.end_paragraph();
-        } else if line.is_heading() {
-            builder.start_heading();
-            read_line(
-                source,
-                Span::new(line.span.end - line.body.trim_start_matches('#').len(), line.span.end),
-                builder,
-            );
-            builder.end_heading();
-        } else if line.is_block() && !mid_sentence {
-            builder.block();
-        } else {
-            if let Some(above) = above {
-                layout.join(above, line, builder);
+        let mid_sentence = wrapped
+            && item.is_none()
+            && above.is_some_and(|above| !above.is_finished() && !wording::ends_in_colon(above.body));
+        let is_alone =
+            || !is_beside_item(lines[..index].iter().rev()) && !is_beside_item(lines[index + 1..].iter());
+        let goes_on = || lines.get(index + 1).is_some_and(|next| next.body.starts_with(char::is_lowercase));
+        let kind = match line.kind {
+            Kind::Item(_) | Kind::Block if mid_sentence => Kind::Prose,
+            Kind::Item(_) if items::is_heading(line.body) && is_alone() && !goes_on() => Kind::Heading,
+            kind => kind,
+        };
+        let hangs =
+            |item: &Line<'_>| line.indent.len() > item.indent.len() && !line.indent.starts_with(WIDE_SPACE);
+        let is_wrapped =
+            || wrapped && above.is_some_and(|above| !above.is_finished()) && wording::carries_on(line.body);
+        let in_item = kind == Kind::Prose && item.is_some_and(|item| hangs(item) || is_wrapped());
+        if !in_item && item.take().is_some() {
+            builder.leave_aside();
+            builder.unseal(line.span.start.saturating_sub(1));
+        }
+        match above.filter(|_| kind == Kind::Prose) {
+            Some(_) if in_item => builder.line_break(),
+            Some(above) => layout.join(above, line, builder),
+            None => {}
+        }
+        while let Some(comment) = comments.next_if(|comment| comment.start < line.span.start) {
+            builder.comment(comment);
+        }
+        let mut text = line.span;
+        match kind {
+            Kind::Blank => builder.end_paragraph(),
+            Kind::Rule => builder.divide(),
+            Kind::Block => builder.block(),
+            Kind::Heading => {
+                builder.start_heading();
+                text = line.after(line.body.len() - line.body.trim_start_matches('#').len());
             }
-            comments_above(builder);
-            read_line(source, line.span, builder);
-            previous = Some(line);
+            Kind::Item(marker) => {
+                builder.enter_aside();
+                builder.seal(line.span.start);
+                (item, text) = (Some(line), line.after(marker));
+            }
+            Kind::Prose => {}
+        }
+        if matches!(kind, Kind::Heading | Kind::Item(_) | Kind::Prose) {
+            aozora::read_line(source, text, has_notation, builder);
+            builder.end_heading();
+            previous = (kind != Kind::Heading).then_some(line);
         }
     }
     comments.for_each(|comment| builder.comment(comment));

@@ -37,7 +37,7 @@ fn read_line(source: &str, line: Span, builder: &mut Builder<'_>) {
     for found in INLINE.find_iter(line.of(source)) {
         let whole = Span::from(found.range()).shifted(line.start);
         let name = found.as_str()[2..].split('>').next().unwrap_or("");
-        builder.text(Span::new(read, whole.start));
+        builder.text_with_addresses(Span::new(read, whole.start));
         inline(
             name,
             whole,
@@ -47,7 +47,7 @@ fn read_line(source: &str, line: Span, builder: &mut Builder<'_>) {
         );
         read = whole.end;
     }
-    builder.text(Span::new(read, line.end));
+    builder.text_with_addresses(Span::new(read, line.end));
     builder.line_break();
 }
 

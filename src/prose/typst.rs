@@ -34,10 +34,11 @@ impl<'a> Node<'a> {
         self.children().find(|child| child.kind() == kind)
     }
 
-    /// The markup in the content blocks of some code, less those in the bodies of functions.
+    /// The markup and the includes in some code, less those in the bodies of functions.
     fn contents(self, depth: usize, found: &mut Vec<Self>) {
         match self.kind() {
             SyntaxKind::ContentBlock => found.extend(self.child(SyntaxKind::Markup)),
+            SyntaxKind::ModuleInclude => found.push(self),
             SyntaxKind::Closure => {}
             _ if depth < DEEPEST_CONTENT => {
                 self.children().for_each(|child| child.contents(depth + 1, found))
@@ -107,6 +108,10 @@ impl Reader<'_, '_> {
             self.builder.tie(whole);
         }
         for content in contents {
+            if content.kind() == SyntaxKind::ModuleInclude {
+                self.node(content, content.span);
+                continue;
+            }
             if !is_shown_here {
                 self.builder.divide();
             }
@@ -186,9 +191,12 @@ impl Reader<'_, '_> {
             SyntaxKind::FuncCall => self.call(node, whole),
             SyntaxKind::LetBinding | SyntaxKind::ShowRule => self.code(node, whole, false),
             SyntaxKind::SetRule | SyntaxKind::ModuleImport => self.builder.tie(whole),
-            SyntaxKind::ModuleInclude if let Some(path) = node.child(SyntaxKind::Str) => {
-                self.builder.include(whole, path.span.of(self.source).trim_matches('"').to_owned())
-            }
+            SyntaxKind::ModuleInclude => match node.child(SyntaxKind::Str) {
+                Some(path) => {
+                    self.builder.include(whole, path.span.of(self.source).trim_matches('"').to_owned())
+                }
+                None => self.builder.block(),
+            },
             SyntaxKind::Raw if text.starts_with("```") && count_line_ends(text) > 0 => self.builder.block(),
             SyntaxKind::Raw => self.builder.atom(span, text),
             SyntaxKind::Equation if is_displayed(text) => self.builder.formula(span, text),
@@ -231,7 +239,15 @@ fn swallows(node: Node<'_>, source: &str, end: usize) -> bool {
         SyntaxKind::BlockComment => !text.ends_with("*/"),
         SyntaxKind::Equation if !is_displayed(text) && has_paragraphs() => true,
         SyntaxKind::Raw => !text.starts_with("```") && has_paragraphs(),
-        SyntaxKind::Strong | SyntaxKind::Emph => false,
+        SyntaxKind::Strong
+        | SyntaxKind::Emph
+        | SyntaxKind::Heading
+        | SyntaxKind::ListItem
+        | SyntaxKind::EnumItem
+            if !has_paragraphs() =>
+        {
+            false
+        }
         _ => node.syntax.diagnosis().errors && source[node.span.end..end].trim_start().is_empty(),
     }
 }

@@ -17,6 +17,23 @@ pub fn ends_in_predicate(text: &str) -> bool {
     text.ends_with(['だ', 'る', 'た', 'す', 'い', 'ん', 'う'])
 }
 
+/// Three-byte characters are wide, near enough.
+pub fn width(text: &str) -> usize {
+    (text.len() + text.chars().count()) / 2
+}
+
+pub fn may_be_title(line: &str) -> bool {
+    const WIDEST_TITLE: usize = 60;
+    width(line) <= WIDEST_TITLE && !ends_in_predicate(line) && !ends_in_stop(line) && !line.contains('。')
+}
+
+/// Whether the text is too much for a heading, whatever it is marked as.
+pub fn is_passage(text: &str) -> bool {
+    const WIDEST_HEADING: usize = 120;
+    let body = text.trim_end().strip_suffix(['。', '．', '.']);
+    body.is_some_and(|body| body.contains('。') || width(body) > WIDEST_HEADING)
+}
+
 /// Whether the text carries on from something just before it, such as a formula or a citation.
 pub fn carries_on(text: &str) -> bool {
     const PARTICLES: [char; 13] =

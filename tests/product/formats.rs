@@ -1,12 +1,15 @@
 //! One essay, however it was typed or saved.
 
+mod mangled;
+mod reading;
+mod word;
+
 use encoding_rs::{EUC_JP, SHIFT_JIS};
-use proptest::prelude::*;
 use serde_json::Value;
 use tsunagari::prose::{Format, Prose};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::support::{ENGLISH, Folder, JAPANESE, analyse, docx, paragraphs, seeded, sentences};
+use crate::support::{ENGLISH, Folder, JAPANESE, analyse, docx, paragraphs, sentences};
 
 type Essay = [Vec<String>];
 type Form = (&'static str, fn(&Essay) -> String);
@@ -223,7 +226,7 @@ fn faults_that_other_tools_have_shipped() {
         (
             Plain,
             "オペラ《魔笛》を見た。\n・猫だ。\n・税だ。\n次へ進む。",
-            &["§オペラ《魔笛》を見た。", "¶次へ進む。"],
+            &["§オペラ《魔笛》を見た。", "¶猫だ。", "¶税だ。", "¶次へ進む。"],
         ),
         (
             Plain,
@@ -277,80 +280,5 @@ fn faults_that_other_tools_have_shipped() {
             if raw == text { format!("{mark}{raw}") } else { format!("{mark}{raw}={text}") }
         };
         assert_eq!(prose.sentences.iter().zip(sentences(&prose)).map(describe).collect::<Vec<_>>(), expected);
-    }
-}
-
-const PIECES: [&str; 52] = [
-    "雨だ。",
-    "猫が",
-    "𠮷",
-    "It rained. ",
-    "word",
-    " ",
-    "\n",
-    "\n\n",
-    "\r\n",
-    "\r",
-    "\u{3000}",
-    "\u{FEFF}",
-    "「",
-    "」",
-    "(",
-    ")",
-    "\"",
-    "？",
-    ".",
-    "*",
-    "**",
-    "_",
-    "`",
-    "$",
-    "$$",
-    "[",
-    "]",
-    "](a)",
-    "[^1]",
-    "![",
-    "<b>",
-    "</b>",
-    "<rt>",
-    "</ruby>",
-    "<!--",
-    "-->",
-    "&amp;",
-    "\\",
-    "\\emph{",
-    "\\ruby{",
-    "\\begin{a}",
-    "\\verb",
-    "{",
-    "}",
-    "%",
-    "#f[",
-    "@<b>{",
-    "｜",
-    "《あ》",
-    "［＃注］",
-    "- ",
-    "か\u{3099}",
-];
-
-proptest! {
-    #![proptest_config(seeded(3000))]
-
-    #[test]
-    fn spans_are_in_bounds_ordered_and_disjoint(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..40)) {
-        let source = pieces.concat();
-        for format in <Format as clap::ValueEnum>::value_variants() {
-            let (prose, mut end) = (Prose::parse(&source, (*format).into()), 0);
-            for (index, sentence) in prose.sentences.iter().enumerate() {
-                prop_assert!(end <= sentence.span.start && source.get(sentence.span.start..sentence.span.end).is_some_and(|raw| !raw.is_empty()), "{:?} {:?}", format, source);
-                end = sentence.span.end;
-                for word in sentence.language.parse(prose.text(index)).words {
-                    let span = prose.locate(index, word.span());
-                    prop_assert!(source.get(span.start..span.end).is_some(), "{:?} {:?}", format, source);
-                }
-            }
-        }
     }
 }

@@ -1,6 +1,11 @@
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 use super::closed_class::{self, Closed};
 use crate::language::Boundary;
-use crate::language::brackets::{Brackets, is_closing, may_start_with_note, skip_notes};
+use crate::language::brackets::{Brackets, is_closing};
+use crate::language::stops::{is_numbering, may_start_with_note, skip_notes};
 use crate::text::{Bytes, Span, for_each_match};
 
 /// Bounds every look around a stop, so that text with no spaces costs linear time.
@@ -16,85 +21,75 @@ fn may_be_punctuation(bytes: Bytes) -> u32 {
     bytes.any(0, [b'.', b'?', b'!', b'"', b'(', b')', 0xE2])
 }
 
-/// Abbreviations that need a word after them.
-fn leads_on(word: &str) -> bool {
-    matches!(
-        word,
-        "Mr" | "Mrs"
-            | "Ms"
-            | "Dr"
-            | "Prof"
-            | "St"
-            | "Mt"
-            | "Rev"
-            | "Gen"
-            | "Col"
-            | "Capt"
-            | "Lt"
-            | "Sgt"
-            | "Sen"
-            | "Rep"
-            | "Gov"
-            | "Hon"
-            | "Messrs"
-            | "vs"
-            | "v"
-            | "e.g"
-            | "E.g"
-            | "i.e"
-            | "cf"
-            | "Cf"
-            | "viz"
-            | "approx"
-            | "ca"
-    )
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Abbreviation {
+    /// It needs a word after it.
+    Leading,
+    /// A title before a name, or a street after one.
+    Street,
+    /// A number or a lower-case word follows it, unless it ends the sentence.
+    Trailing,
+    /// A name may follow it in the same sentence.
+    Naming,
 }
 
-/// Abbreviations and initials, which may or may not end a sentence as well.
-fn is_abbreviation(word: &str) -> bool {
-    let dotted = word.len() <= 7
-        && word.as_bytes().split(|&byte| byte == b'.').all(|part| part.len() == 1 || part == b"Ph");
-    dotted && word.starts_with(char::is_alphabetic) && word != "x"
-        || matches!(
-            word,
-            "etc"
-                | "al"
-                | "Inc"
-                | "Ltd"
-                | "Co"
-                | "Corp"
-                | "Jr"
-                | "Sr"
-                | "No"
-                | "Fig"
-                | "fig"
-                | "Figs"
-                | "Eq"
-                | "Vol"
-                | "vol"
-                | "pp"
-                | "ed"
-                | "eds"
-                | "ch"
-                | "Ch"
-                | "Sec"
-                | "Dept"
-                | "Ave"
-                | "Jan"
-                | "Feb"
-                | "Mar"
-                | "Apr"
-                | "Aug"
-                | "Sep"
-                | "Sept"
-                | "Oct"
-                | "Nov"
-                | "Dec"
-                | "ft"
-                | "lb"
-                | "oz"
-                | "sq"
-        )
+fn abbreviation(word: &str) -> Option<Abbreviation> {
+    const WORDS: [(Abbreviation, &str); 4] = [
+        (
+            Abbreviation::Leading,
+            "Mr Mrs Ms Prof Mt Rev Gen Col Capt Lt Sgt Maj Sen Rep Gov Pres Hon Messrs vs v e.g E.g i.e I.e cf Cf viz \
+             approx ca esp incl",
+        ),
+        (Abbreviation::Street, "St Dr"),
+        (
+            Abbreviation::Trailing,
+            "etc al resp No Nos Fig fig Figs Eq eq Eqs Eqn Tab Sec Sect Ch ch Chap Thm Def Prop Lem Alg Ref Refs Vol vol \
+             pp Ave Rd Blvd Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec ft lb lbs oz sq govt dept",
+        ),
+        (Abbreviation::Naming, "Inc Ltd Co Corp Bros Jr Sr Dept Univ ed eds"),
+    ];
+    static KINDS: LazyLock<HashMap<&str, Abbreviation>> = LazyLock::new(|| {
+        WORDS.iter().flat_map(|&(kind, list)| list.split(' ').map(move |word| (word, kind))).collect()
+    });
+    // A formula or a reference is read as "x".
+    let is_dotted = || {
+        word.len() <= 7
+            && word != "x"
+            && word.starts_with(char::is_alphabetic)
+            && word.as_bytes().split(|&byte| byte == b'.').all(|part| part.len() == 1 || part == b"Ph")
+    };
+    KINDS.get(word).copied().or_else(|| is_dotted().then_some(Abbreviation::Naming))
+}
+
+/// Whether a single letter is a label or the pronoun, as in "vitamin C" or "than I", and no initial.
+fn is_letter_name(previous: &str, letter: &str) -> bool {
+    const LABELLED: [&str; 22] = [
+        "war",
+        "vitamin",
+        "hepatitis",
+        "plan",
+        "type",
+        "group",
+        "option",
+        "appendix",
+        "grade",
+        "class",
+        "part",
+        "act",
+        "table",
+        "figure",
+        "section",
+        "chapter",
+        "point",
+        "model",
+        "phase",
+        "generation",
+        "letter",
+        "in",
+    ];
+    let is_pronoun =
+        letter == "I" && matches!(previous, "and" | "than" | "as" | "do" | "did" | "am" | "was" | "or");
+    letter.len() == 1 && (is_pronoun || LABELLED.iter().any(|label| previous.eq_ignore_ascii_case(label)))
 }
 
 fn word_before(text: &str) -> &str {
@@ -134,14 +129,28 @@ fn ends_sentence(before: &str, stop: &str, after: &str) -> bool {
     }
     let next = after.trim_start();
     let word = word_before(before);
-    // A formula or a reference is read as "x".
     let lower_case_next = next.starts_with(char::is_lowercase) && word_after(next) != "x";
+    let is_number = || is_numbering(before) || word == "no" && next.starts_with(|c: char| c.is_ascii_digit());
     if next.is_empty() {
         true
-    } else if stop == "." && leads_on(word) || next.starts_with(['.', ',', ';', ':']) {
+    } else if next.starts_with(['.', ',', ';', ':']) || stop == "." && is_number() {
         false
-    } else if stop == "." && is_abbreviation(word) {
-        next.len() < after.len() && opens_sentence(next)
+    } else if let Some(kind) = abbreviation(word).filter(|_| stop == ".") {
+        let previous = word_before(before[..before.len() - word.len()].trim_end_matches(' '));
+        let following = word_after(next);
+        let is_capitalised =
+            following.starts_with(char::is_uppercase) && following.ends_with(char::is_lowercase);
+        next.len() < after.len()
+            && match kind {
+                Abbreviation::Leading => false,
+                Abbreviation::Street => {
+                    opens_sentence(next) && previous.starts_with(|c: char| !c.is_lowercase())
+                }
+                Abbreviation::Trailing => opens_sentence(next) || is_capitalised,
+                Abbreviation::Naming => {
+                    opens_sentence(next) || is_capitalised && is_letter_name(previous, word)
+                }
+            }
     } else if next.len() == after.len() {
         // A missing space, as opposed to example.com or System.Text.
         let plain = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
@@ -212,6 +221,11 @@ mod tests {
             "\"Is it raining?\" she asked.| \"It is.\"| We left (see Fig. 2).",
             "It works (Lee et al. 2020).| It rained.[3]| We left... slowly.",
             "I like school.|It is fun.| it helps.| See example.com or System.Text today.",
+            "We sell nails, glue, etc.| Builders come daily.| It is 9 ft. long.| See Thm. 2 and Vol. II.",
+            "Lemons hold vitamin C.| Sailors knew it.| So did I.| Captain J. Cook agreed.",
+            "It is on Elm St.| We met Dr. Who in St. Louis.| It is no. 5.",
+            "2.3. Sampling methods",
+            "It held. [4]| It fell. (Sato, 2003)| It rose.²| It sank! 🎉| [5] says why.| (1) Wash it.",
         ] {
             let text = marked.replace('|', "");
             let mut found = Vec::new();

@@ -1,5 +1,6 @@
 use crate::language::Boundary;
-use crate::language::brackets::{Brackets, is_closing, may_start_with_note, skip_notes};
+use crate::language::brackets::{Brackets, is_closing};
+use crate::language::stops::{is_numbering, is_pictograph, may_start_with_note, skip_notes};
 use crate::text::{Bytes, Span, for_each_match};
 
 fn is_stop(character: char) -> bool {
@@ -25,17 +26,20 @@ fn goes_on(after: &str) -> bool {
     quoting || after.starts_with("って") || after.starts_with(['、', '，', 'を'])
 }
 
-fn ends_sentence(stop: char, before: &str, after: &str) -> bool {
+fn ends_sentence(stop: char, before: &str, after: &str, has_wide_stops: bool) -> bool {
     if matches!(stop, '。' | '｡') {
         return true;
     }
     let previous = before.chars().next_back().unwrap_or(' ');
     let next = after.chars().next().unwrap_or(' ');
     match stop {
-        '．' => {
-            let numbering = previous.is_numeric() && before.len() <= 6;
-            !(numbering || is_latin_or_digit(previous) && is_latin_or_digit(next))
+        '．' => !(is_numbering(before) || is_latin_or_digit(previous) && is_latin_or_digit(next)),
+        '.' if is_numbering(before) => false,
+        // As in .NET, unless it follows a predicate in text that has no other stops.
+        '.' if next.is_ascii_uppercase() => {
+            matches!(previous, 'だ' | 'る' | 'た' | 'す' | 'い' | 'ん' | 'う' | ')') && !has_wide_stops
         }
+        '.' if next.is_ascii_digit() && has_wide_stops => false,
         '.' => {
             after.is_empty()
                 || (!previous.is_ascii() || previous == ')')
@@ -49,14 +53,24 @@ fn ends_sentence(stop: char, before: &str, after: &str) -> bool {
     }
 }
 
+/// After a predicate, an emoji does the work of a stop.
+fn ends_in_emoji(text: &str) -> bool {
+    text.ends_with(is_pictograph)
+        && text.trim_end_matches(is_pictograph).ends_with(['た', 'す', 'だ', 'ん', 'ね', 'よ', 'う', 'い'])
+}
+
 /// A quotation stays inside its sentence, however many stops it holds.
 pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
     let mut brackets = Brackets::default();
     let mut stops: Vec<usize> = Vec::new();
+    let has_wide_stops = paragraph.ends_with(['。', '．']) || paragraph.contains('。');
     for_each_match(paragraph, may_be_punctuation, |offset| {
         let mut rest = paragraph[offset..].chars();
         match rest.next() {
-            Some(stop) if is_stop(stop) && ends_sentence(stop, &paragraph[..offset], rest.as_str()) => {
+            Some(stop)
+                if is_stop(stop)
+                    && ends_sentence(stop, &paragraph[..offset], rest.as_str(), has_wide_stops) =>
+            {
                 stops.push(offset)
             }
             Some(other) => brackets.see(other, offset),
@@ -70,8 +84,11 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
         let quoted = body.ends_with(is_closing)
             && brackets.around(span.start).is_some()
             && !(stopped && body.ends_with([')', '）']) && text.starts_with(['「', '『']));
-        let trails_off =
-            || text.ends_with(['…', '‥', '―']) || text.trim_end_matches(is_closing).ends_with(is_stop);
+        let trails_off = || {
+            text.ends_with(['…', '‥', '―'])
+                || ends_in_emoji(text)
+                || text.trim_end_matches(is_closing).ends_with(is_stop)
+        };
         if !text.is_empty() {
             sentences.push(Boundary {
                 span,
@@ -108,6 +125,11 @@ mod tests {
             "値は3.5で, 低い.|次だ.",
             "彼は「雨だ。|猫が『鳴く。』と言う。|犬も……。",
             "Yahoo!ニュースを読む（毎朝。欠かさず）。|終わり",
+            "業務は.NETで書き、設定は.Xresourcesに置く。|誤差は.05だ。",
+            "実装には.NETを使う.|GPUは使わない.",
+            "２－１．実験の方法",
+            "晴れた！☀️|外へ出る。（注２）|川を見た。※3|橋を渡る。（佐藤, 2003）|家に帰る。（笑）",
+            "順に述べる。|（1）まず洗う。|[2]では乾かす。",
         ] {
             let text = marked.replace('|', "");
             let mut found = Vec::new();

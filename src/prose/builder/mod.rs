@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::pieces::{Kind, Piece};
 use super::{Include, Prose, Skipped, Unread, scan, wording};
-use crate::language::{Boundary, Language};
+use crate::language::{Boundary, Language, is_pictograph};
 use crate::text::{self, Span, WIDE_SPACE, is_unspaced};
 
 const USUAL_SENTENCE_BYTES: usize = 100;
@@ -101,6 +101,13 @@ impl<'a> Builder<'a> {
             }
         }
         if std::mem::take(&mut self.after_line_break) {
+            // An emoji may stand for a stop. At the start of a line, it or ※ is a bullet and not a note.
+            let is_bullet = text.starts_with(|c| c == '※' || is_pictograph(c)) && self.is_between_sentences();
+            if is_bullet && !self.pending().is_empty()
+                || self.pending().ends_with(is_pictograph) && !wording::carries_on(text)
+            {
+                self.cuts.push(self.prose.text.len());
+            }
             let is_spaced = |c: char| c != ' ' && !is_unspaced(c);
             if self.pending().ends_with(is_spaced) && text.starts_with(is_spaced) {
                 self.push_space(source.start);
@@ -135,6 +142,21 @@ impl<'a> Builder<'a> {
         if !span.is_empty() {
             self.push(span, span.of(self.source), Kind::Verbatim);
         }
+    }
+
+    /// Prose within one line, in a format that does not mark web addresses up.
+    pub fn text_with_addresses(&mut self, span: Span) {
+        let (line, mut read) = (span.of(self.source), 0);
+        for colon in memchr::memchr_iter(b':', line.as_bytes()) {
+            if let Some(address) =
+                colon.checked_sub(read).and_then(|colon| scan::address(&line[read..], colon))
+            {
+                self.text(Span::new(read, read + address.start).shifted(span.start));
+                self.reference(address.shifted(span.start + read), "");
+                read += address.end;
+            }
+        }
+        self.text(Span::new(span.start + read, span.end));
     }
 
     /// Prose that may be wrapped over several lines.

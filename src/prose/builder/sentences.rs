@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Builder;
 use crate::language::{self, Language};
 use crate::prose::pieces::{self, Kind, Owners, Piece};
-use crate::prose::wording::{carries_on, count_words, ends_in_colon, ends_in_predicate};
+use crate::prose::wording::{STOPS, carries_on, count_words, ends_in_colon, ends_in_predicate};
 use crate::prose::{LONGEST_SENTENCE_BYTES, Marks, Sentence, Skipped, Unread};
 use crate::text::Span;
 
@@ -15,12 +15,11 @@ const FEWEST_WORDS_TO_INTRODUCE: usize = 3;
 const FEWEST_WORDS_TO_REPORT: usize = 8;
 
 enum Role {
-    Prose,
+    Prose(Language),
     Title,
     /// A caption, a list item that is only a phrase, or the like.
     Label,
-    /// Too long for a title, but with no stop.
-    Unfinished,
+    Unread(Unread),
 }
 
 impl Builder<'_> {
@@ -40,19 +39,25 @@ impl Builder<'_> {
 
     fn read(&mut self, paragraph: Span, pieces: Range<usize>, before_block: bool) {
         let text = paragraph.of(&self.prose.text);
-        let Some(language) = self.forced_language.or_else(|| language::detect(text)) else {
-            return self.leave_out(paragraph, pieces, Unread::OtherLanguage);
+        let first = self.prose.pieces[pieces.start];
+        let role = match self.forced_language.or_else(|| language::detect(text)) {
+            Some(language) => {
+                self.find_boundaries(paragraph, language, before_block);
+                self.role(&first).unwrap_or(Role::Prose(language))
+            }
+            // A title may be all in kanji.
+            None if text.len() <= LONGEST_TITLE_BYTES && !text.contains(STOPS) => self.role_of_line(&first),
+            None => Role::Unread(Unread::OtherLanguage),
         };
-        self.find_boundaries(paragraph, language, before_block);
-        match self.role(&self.prose.pieces[pieces.start]) {
-            Role::Prose => self.add_sentences(pieces, language),
+        match role {
+            Role::Prose(language) => self.add_sentences(pieces, language),
             Role::Title => {
                 let title = paragraph.of(&self.prose.text).to_owned();
                 self.prose.add_heading(&title);
                 self.opens_section = true;
             }
             Role::Label => self.note_block(),
-            Role::Unfinished => self.leave_out(paragraph, pieces, Unread::NoStop),
+            Role::Unread(reason) => self.leave_out(paragraph, pieces, reason),
         }
     }
 
@@ -86,35 +91,30 @@ impl Builder<'_> {
         }
     }
 
-    fn role(&self, first: &Piece) -> Role {
-        let [only] = self.boundaries[..] else { return Role::Prose };
-        let text = only.span.of(&self.prose.text);
-        if text.len() > LONGEST_SENTENCE_BYTES {
-            return Role::Prose;
-        }
-        if self.asides > 0 {
-            let continues_lead_in = first.kind == Kind::Verbatim && text.starts_with(char::is_lowercase);
-            let is_whole = only.finished && !continues_lead_in && (!text.is_ascii() || count_words(text) > 1);
-            return if is_whole { Role::Prose } else { Role::Label };
-        }
+    /// What a paragraph of one sentence is, if it is not prose.
+    fn role(&self, first: &Piece) -> Option<Role> {
+        let [only] = self.boundaries[..] else { return None };
+        let text =
+            Some(only.span.of(&self.prose.text)).filter(|text| text.len() <= LONGEST_SENTENCE_BYTES)?;
         let is_short = text.len() <= LONGEST_TITLE_BYTES;
-        if only.finished {
+        if !only.finished {
+            Some(if is_short { self.role_of_line(first) } else { Role::Unread(Unread::NoStop) })
+        } else if self.asides > 0 {
+            let continues_lead_in = first.kind == Kind::Verbatim && text.starts_with(char::is_lowercase);
+            (continues_lead_in || !text.contains(' ') && text.is_ascii()).then_some(Role::Label)
+        } else {
             // A short question above the text is its title.
-            let introduces = !self.cuts.is_empty() || ends_in_colon(text);
-            let above_text =
-                self.prose.sentences.is_empty() && !self.marks_headings && is_short && !introduces;
-            return if above_text && !text.contains(['。', '．', '.', '｡']) {
-                Role::Title
-            } else {
-                Role::Prose
-            };
+            let above_text = self.prose.sentences.is_empty() && !self.marks_headings && is_short;
+            let is_statement =
+                || !self.cuts.is_empty() || ends_in_colon(text) || text.contains(['。', '．', '.', '｡']);
+            (above_text && !is_statement()).then_some(Role::Title)
         }
+    }
+
+    /// What a short line with no stop is.
+    fn role_of_line(&self, first: &Piece) -> Role {
         let is_emphasised = first.kind == Kind::Open && !first.source.of(self.source).starts_with('[');
-        match is_short {
-            true if !self.marks_headings || is_emphasised => Role::Title,
-            true => Role::Label,
-            false => Role::Unfinished,
-        }
+        if self.asides == 0 && (!self.marks_headings || is_emphasised) { Role::Title } else { Role::Label }
     }
 
     fn add_sentences(&mut self, pieces: Range<usize>, language: Language) {

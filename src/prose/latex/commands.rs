@@ -24,6 +24,14 @@ impl<'a> Reader<'a, '_> {
             "endinput" if self.conditionals == 0 && self.groups.is_empty() => self.at = self.source.len(),
             "ldots" | "dots" | "textellipsis" => self.builder.replaced(self.since(start), "…"),
             "quad" | "qquad" | "space" => self.builder.replaced(self.since(start), " "),
+            "documentclass" => {
+                self.in_preamble = Some(true);
+                self.skip_argument();
+            }
+            _ if name.ends_with("abstract") && self.reach_argument() => {
+                self.start_part();
+                self.open_group(start, Group::Unknown);
+            }
             "let" => self.alias(start),
             "else" | "fi" => self.end_branch(start, name == "fi"),
             _ if closing::is_conditional(control, self.rest()) => self.conditional(start, name),

@@ -21,7 +21,8 @@ impl<'a> Reader<'a, '_> {
         let body = match kind {
             Environment::Document => {
                 self.close_all(start);
-                return self.builder.restart();
+                self.builder.divide();
+                return self.end_preamble();
             }
             Environment::Verbatim => self.skip(|ahead| scan::past(ahead, &format!("\\end{{{name}}}"))),
             Environment::Formula | Environment::Block => self.skip(|ahead| closing::environment(ahead, name)),
@@ -38,10 +39,24 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    fn end_preamble(&mut self) {
+        if self.in_preamble.replace(false) != Some(false) {
+            self.builder.restart();
+        }
+    }
+
+    /// Some classes take the abstract before `\begin{document}`.
+    pub(super) fn start_part(&mut self) {
+        if self.in_preamble == Some(true) {
+            self.end_preamble();
+        }
+        self.builder.heading("");
+    }
+
     fn enter(&mut self, start: usize, name: &'a str, kind: Environment) {
         self.environments.push((name, kind));
         match kind {
-            Environment::Part => self.builder.heading(""),
+            Environment::Part => self.start_part(),
             Environment::Layout if name == "subequations" => self.builder.tie(self.since(start)),
             Environment::Layout => self.builder.block(),
             _ => self.builder.enter_aside(),

@@ -44,6 +44,8 @@ struct Reader<'a, 'b> {
     macros: HashMap<&'a str, Macro<'a>>,
     /// A macro may have opened a construct, so the rest of the paragraph is sealed.
     in_doubt: bool,
+    /// Whether this is a preamble. `None` in a file that has not said, such as a chapter.
+    in_preamble: Option<bool>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -211,6 +213,7 @@ pub fn read(source: &str, builder: &mut Builder<'_>) {
         conditionals: 0,
         macros: HashMap::default(),
         in_doubt: false,
+        in_preamble: None,
     };
     while reader.at < source.len() {
         reader.step();

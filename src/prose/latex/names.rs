@@ -43,13 +43,11 @@ pub fn command(name: &str) -> Command {
         | "label" | "index" | "marginpar" | "todo" | "nocite" | "textsuperscript" | "qed" | "qedhere" => {
             Command::Note
         }
-        "documentclass" | "usepackage" | "bibliographystyle" | "setlength" | "addtolength" | "setcounter"
-        | "addtocounter" | "addcontentsline" | "pagestyle" | "thispagestyle" | "pagenumbering"
-        | "markboth" | "hypersetup" | "lstset" | "tikzset" | "newtheorem" | "vspace" | "hspace"
-        | "noindent" | "indent" | "newpage" | "clearpage" | "cleardoublepage" | "pagebreak" | "linebreak"
-        | "newline" | "smallskip" | "medskip" | "bigskip" | "hfill" | "vfill" | "relax" | "protect" => {
-            Command::Layout
-        }
+        "usepackage" | "bibliographystyle" | "setlength" | "addtolength" | "setcounter" | "addtocounter"
+        | "addcontentsline" | "pagestyle" | "thispagestyle" | "pagenumbering" | "markboth" | "hypersetup"
+        | "lstset" | "tikzset" | "newtheorem" | "vspace" | "hspace" | "noindent" | "indent" | "newpage"
+        | "clearpage" | "cleardoublepage" | "pagebreak" | "linebreak" | "newline" | "smallskip"
+        | "medskip" | "bigskip" | "hfill" | "vfill" | "relax" | "protect" => Command::Layout,
         "bf" | "it" | "em" | "sl" | "sc" | "tt" | "rm" | "sf" | "gt" | "mc" | "bfseries" | "itshape"
         | "scshape" | "ttfamily" | "sffamily" | "rmfamily" | "normalfont" | "tiny" | "scriptsize"
         | "footnotesize" | "small" | "normalsize" | "large" | "Large" | "LARGE" | "huge" | "Huge"

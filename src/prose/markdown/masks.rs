@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::prose::scan::{self, Lookahead, ends_line, fills_line, line_length, skip_blanks};
-use crate::prose::wording::STOPS;
+use crate::prose::wording::{STOPS, ends_in_stop};
 use crate::text::{self, Bytes, Span, for_each_match, is_line_end};
 
 /// A pair of brackets further apart than this is taken for two stray ones.
@@ -22,6 +22,8 @@ const CODE_TAGS: [&str; 10] = [
     "quote",
     "blockquote",
 ];
+const ADMONITIONS: [&str; 7] =
+    ["{note}", "{tip}", "{hint}", "{warning}", "{caution}", "{important}", "{admonition}"];
 /// CommonMark lets these run to the end of the file.
 const RAW_HTML: [(&str, &str); 6] = [
     ("<pre", "</pre>"),
@@ -145,6 +147,13 @@ impl<'a> Scanner<'a> {
         let (after, is_tilde) = (at + run.len(), run.starts_with('~'));
         if run.len() >= 3 && starts_block(source, at) {
             let body = self.line_end(after);
+            let info = source[after..body].trim();
+            // MyST and Obsidian put admonitions between fences.
+            if info.starts_with("ad-") || ADMONITIONS.iter().any(|name| info.starts_with(name)) {
+                return Some(self.div(at, run, true));
+            } else if info.is_empty() && self.tags.last().is_some_and(|(name, _)| *name == run) {
+                return Some(self.div(at, run, false));
+            }
             if is_tilde || !source[after..body].contains('`') {
                 let closed = self.lookahead.find(&source[body..], |ahead| {
                     let closes = |line: &Span| {
@@ -214,11 +223,11 @@ impl<'a> Scanner<'a> {
         self.tags.drain(self.tags.len() - back - 1..).next().map(|(_, mask)| mask)
     }
 
-    fn div(&mut self, at: usize) -> usize {
+    fn div(&mut self, at: usize, name: &'a str, opens: bool) -> usize {
         let (end, mut role) = (self.line_end(at), Role::Block);
-        if !self.source[at..end].trim_start_matches(':').trim().is_empty() {
-            self.tags.push((":::", self.masks.len()));
-        } else if let Some(opener) = self.close_tag(":::") {
+        if opens {
+            self.tags.push((name, self.masks.len()));
+        } else if let Some(opener) = self.close_tag(name) {
             (self.masks[opener].role, role) = (Role::EnterDiv, Role::LeaveDiv);
         }
         self.mask(at, end, role)
@@ -245,7 +254,7 @@ impl<'a> Scanner<'a> {
     fn dollars(&mut self, at: usize) -> Option<usize> {
         let source = self.source;
         if source[at..].starts_with("$$") {
-            let end = self.past_in_paragraph(at + 2, "$$").or(Some(at + 2)).filter(|&end| end > at + 2);
+            let end = self.past_in_paragraph(at + 2, "$$");
             return Some(end.map_or(at + 2, |end| self.formula(at, end)));
         }
         let end = self.past_in_paragraph(at + 1, "$").filter(|_| !source[at + 1..].starts_with(' '))?;
@@ -300,7 +309,7 @@ impl<'a> Scanner<'a> {
         if before.ends_with('<') && self.source[end..].starts_with('>') {
             (start, end) = (start - 1, end + 1);
         }
-        let follows_stop = crate::prose::wording::ends_in_stop(&self.source[..start]);
+        let follows_stop = ends_in_stop(&self.source[..start]);
         let is_card = follows_stop
             || self.source[..start].ends_with("\n\n")
             || self.source[..start].ends_with("\n\r\n");
@@ -423,7 +432,10 @@ impl<'a> Scanner<'a> {
             [b']', ..] => self.close_bracket(at),
             [b'}', ..] => self.close_brace(at),
             [b':', b'/', b'/', ..] => self.address(at),
-            [b':', b':', b':', ..] if scan::starts_line(self.source, at) => Some(self.div(at)),
+            [b':', b':', b':', ..] if starts_line() => {
+                let title = self.source[at..self.line_end(at)].trim_start_matches(':');
+                Some(self.div(at, ":::", !title.trim().is_empty()))
+            }
             [b':', b' ' | b'\t', ..] if starts_line() => {
                 self.items.push((at, "-"));
                 None

@@ -1,5 +1,6 @@
 //! Markdown and its dialects: Quarto, MDX, Jekyll, Hugo, Obsidian, MkDocs and Zenn.
 
+mod html;
 mod masks;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
@@ -135,49 +136,6 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn html(&mut self, span: Span, tag: &str) {
-        let closing = tag.starts_with("</");
-        let name = tag
-            .trim_start_matches(['<', '/'])
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .next()
-            .unwrap_or("");
-        match (name, closing) {
-            ("rt" | "rp" | "sup" | "code", false) => {
-                self.hidden_since = self.hidden_since.or(Some(span.start))
-            }
-            ("rt" | "rp" | "sup" | "code" | "ruby", true) if let Some(start) = self.hidden_since.take() => {
-                let whole = Span::new(start, span.end);
-                match name {
-                    "code" => self.builder.atom(
-                        whole,
-                        self.source[start..span.start].split_once('>').map_or("", |(_, code)| code),
-                    ),
-                    "ruby" => self.close_element(whole),
-                    _ => self.builder.note(whole),
-                }
-            }
-            _ if self.hidden_since.is_some() => {}
-            _ if tag.starts_with("<!--") => self.builder.comment(span),
-            ("br", _) => self.hard_break(span),
-            _ if tag.ends_with("/>") || matches!(name, "img" | "wbr") => self.builder.note(span),
-            (_, true) => self.close_element(span),
-            (_, false) => {
-                self.elements += 1;
-                self.builder.open_sealed(span);
-            }
-        }
-    }
-
-    fn close_element(&mut self, span: Span) {
-        if self.elements == 0 {
-            self.builder.tie(span)
-        } else {
-            self.builder.close_sealed(span)
-        }
-        self.elements = self.elements.saturating_sub(1);
-    }
-
     fn hard_break(&mut self, span: Span) {
         self.builder.tie(span);
         self.builder.line_break();
@@ -266,8 +224,8 @@ impl Reader<'_, '_> {
             Tag::Item => self.enter_aside(span),
             Tag::BlockQuote(_) if is_callout() => self.enter_aside(span),
             Tag::FootnoteDefinition(_) => return false,
-            Tag::HtmlBlock if text.trim_start().starts_with("<!--") => {
-                self.builder.comment(span);
+            Tag::HtmlBlock => {
+                self.html_block(span);
                 return false;
             }
             _ => {
@@ -283,13 +241,15 @@ impl Reader<'_, '_> {
         self.builder.seal(span.start);
     }
 
+    fn leave_aside(&mut self, span: Span) {
+        self.start_block(Span::at(span.end));
+        self.builder.leave_aside();
+        self.builder.unseal(span.end);
+    }
+
     fn end(&mut self, tag: TagEnd, span: Span) {
         match tag {
-            TagEnd::Item | TagEnd::BlockQuote(_) => {
-                self.start_block(Span::at(span.end));
-                self.builder.leave_aside();
-                self.builder.unseal(span.end);
-            }
+            TagEnd::Item | TagEnd::BlockQuote(_) => self.leave_aside(span),
             TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::List(_) => self.start_block(Span::at(span.end)),
             _ => self.inline(Event::End(tag), span),
         }

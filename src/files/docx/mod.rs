@@ -1,0 +1,212 @@
+//! Takes the text out of a Word document, in the form that `prose::docx` reads.
+
+mod package;
+mod styles;
+
+use anyhow::{Context, Result};
+use quick_xml::events::{BytesStart, Event};
+
+use crate::prose::{DOCX_BREAK, DOCX_RAISED, DocxParagraph as Kind};
+use crate::text::is_line_end;
+use package::Package;
+use styles::{Properties, Styles};
+
+fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
+    let mut attributes = element.attributes();
+    let found = attributes
+        .with_checks(false)
+        .map_while(Result::ok)
+        .find(|attribute| attribute.key.local_name().as_ref() == name)?;
+    Some(quick_xml::escape::unescape(&found.value).ok()?.into_owned())
+}
+
+/// Older versions of Word write ruby as a field: `EQ \o\ad(\s\up 9(reading),base)`.
+fn ruby_base(instruction: &str) -> Option<&str> {
+    let (_, overlaid) = instruction.trim().strip_prefix("EQ")?.split_once("\\o")?;
+    let (_, base) = overlaid.strip_suffix(')')?.rsplit_once([',', ';'])?;
+    Some(base)
+}
+
+#[derive(Default)]
+struct Paragraph {
+    properties: Properties,
+    text: String,
+    /// Its mark is deleted or hidden, so it runs on into the next.
+    runs_on: bool,
+    has_picture: bool,
+    formula: Option<String>,
+}
+
+#[derive(Default)]
+struct Body {
+    styles: Styles,
+    /// One for each paragraph of the file.
+    lines: Vec<(Kind, String)>,
+    paragraph: Paragraph,
+    /// The line that the paragraph carries on.
+    carried: Option<usize>,
+    run: Option<Properties>,
+    /// The instructions of the open fields, until they come to their results.
+    fields: Vec<Option<String>>,
+    /// For each open table, its first line and how many cells it has.
+    tables: Vec<(usize, usize)>,
+    /// The lines in tables of more than one cell. A single cell is only a frame.
+    tabulated: Vec<std::ops::Range<usize>>,
+}
+
+impl Body {
+    fn write(&mut self, text: &str) {
+        let (plain, line) = (Properties::default(), &mut self.paragraph.text);
+        let run = self.run.as_ref().unwrap_or(&plain);
+        if let Some(Some(instruction)) = self.fields.last_mut() {
+            return instruction.push_str(text);
+        }
+        if self.styles.is_hidden(run, &self.paragraph.properties) {
+            return;
+        }
+        // Letters are raised in 1st and in Mlle, but after a stop they too are a note mark.
+        let is_mark =
+            !text.contains(|c: char| c.is_ascii_alphabetic()) || !line.ends_with(char::is_alphanumeric);
+        let [open, close] = DOCX_RAISED;
+        let is_note = self.styles.is_raised(run) && is_mark && !text.trim().is_empty();
+        line.extend(is_note.then_some(open));
+        line.extend(text.chars().map(|c| if is_line_end(c) { ' ' } else { c }));
+        line.extend(is_note.then_some(close));
+    }
+
+    fn field(&mut self, element: &BytesStart<'_>) {
+        match attribute(element, "fldCharType").as_deref() {
+            Some("begin") => self.fields.push(Some(String::new())),
+            Some("separate") => self.fields.last_mut().into_iter().for_each(|field| *field = None),
+            _ => {
+                let instruction = self.fields.pop().flatten().unwrap_or_default();
+                ruby_base(&instruction).into_iter().for_each(|base| self.write(base));
+            }
+        }
+    }
+
+    fn start(&mut self, element: &BytesStart<'_>, in_mark: bool) {
+        match element.local_name().as_ref() {
+            "r" => self.run = Some(Properties::default()),
+            "tab" | "ptab" => self.write(" "),
+            "br" | "cr" => self.write(DOCX_BREAK),
+            "noBreakHyphen" => self.write("-"),
+            "fldChar" => self.field(element),
+            "tbl" => self.tables.push((self.lines.len(), 0)),
+            "tc" => self.tables.last_mut().into_iter().for_each(|(_, cells)| *cells += 1),
+            _ if in_mark => {
+                let mut mark = Properties::default();
+                mark.see(element);
+                self.paragraph.runs_on |= self.styles.is_hidden(&mark, &Properties::default());
+            }
+            _ => self.run.as_mut().unwrap_or(&mut self.paragraph.properties).see(element),
+        }
+    }
+
+    fn end_paragraph(&mut self) {
+        let Paragraph { properties, text, runs_on, has_picture, formula } =
+            std::mem::take(&mut self.paragraph);
+        // An instruction left open must not swallow the rest of the file.
+        self.fields.clear();
+        let is_bare = text.trim_matches(|c: char| c == 'x' || !c.is_alphabetic()).is_empty();
+        let line = match formula {
+            Some(formula) if is_bare => (Kind::Formula, formula),
+            _ if has_picture && text.trim().is_empty() => (Kind::Block, text),
+            _ if text.trim().is_empty() => (Kind::Prose, String::new()),
+            _ => (self.styles.kind(&properties), text),
+        };
+        match self.carried.filter(|&first| self.lines[first].0 != Kind::Heading) {
+            Some(first) => {
+                self.lines[first].1 += &line.1;
+                self.lines.push(Default::default());
+                self.carried = runs_on.then_some(first);
+            }
+            None => {
+                self.carried = (runs_on && !line.1.is_empty()).then_some(self.lines.len());
+                self.lines.push(line);
+            }
+        }
+    }
+
+    fn end_table(&mut self) {
+        if let Some((first, 2..)) = self.tables.pop() {
+            while self.tabulated.pop_if(|inner| inner.start >= first).is_some() {}
+            self.tabulated.push(first..self.lines.len());
+        }
+    }
+
+    fn read(&mut self, xml: &str) -> Result<()> {
+        let mut reader = quick_xml::Reader::from_str(xml);
+        reader.config_mut().expand_empty_elements = true;
+        // The properties of the paragraph mark are written as a run's are.
+        let (mut in_text, mut in_mark) = (false, false);
+        loop {
+            match reader.read_event()? {
+                Event::Start(element) => match element.local_name().as_ref() {
+                    "t" | "instrText" => {
+                        in_text = !self.fields.is_empty() || element.local_name().as_ref() == "t"
+                    }
+                    "rPr" => in_mark = self.run.is_none(),
+                    // Ruby, pictures, tracked deletions, superseded formatting and newer alternatives.
+                    name @ ("rt" | "drawing" | "pict" | "object" | "txbxContent" | "del" | "moveFrom"
+                    | "pPrChange" | "rPrChange" | "tabs" | "sdtPr" | "sdtEndPr" | "Choice") => {
+                        self.paragraph.runs_on |= in_mark && matches!(name, "del" | "moveFrom");
+                        self.paragraph.has_picture |= matches!(name, "drawing" | "pict" | "object");
+                        reader.read_to_end(element.name())?;
+                    }
+                    name @ ("oMath" | "oMathPara") => {
+                        let span = reader.read_to_end(element.name())?;
+                        if name == "oMathPara" {
+                            self.paragraph.formula =
+                                Some(characters(&xml[span.start as usize..span.end as usize])?);
+                        }
+                        self.write("x");
+                    }
+                    _ => self.start(&element, in_mark),
+                },
+                Event::End(element) => match element.local_name().as_ref() {
+                    "t" | "instrText" => in_text = false,
+                    "rPr" => in_mark = false,
+                    "r" => self.run = None,
+                    "p" => self.end_paragraph(),
+                    "tbl" => self.end_table(),
+                    _ => {}
+                },
+                Event::Text(content) if in_text => self.write(&content),
+                Event::CData(content) if in_text => self.write(&content),
+                Event::GeneralRef(entity) if in_text => {
+                    self.write(&quick_xml::escape::unescape(&format!("&{};", &*entity))?)
+                }
+                Event::Eof => return Ok(()),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The characters of a formula, on one line.
+fn characters(xml: &str) -> Result<String> {
+    let (mut reader, mut text) = (quick_xml::Reader::from_str(xml), String::new());
+    loop {
+        match reader.read_event()? {
+            Event::Text(content) => text.extend(content.split_whitespace()),
+            Event::Eof => return Ok(text),
+            _ => {}
+        }
+    }
+}
+
+/// A line for each paragraph, so that a line number is a paragraph number.
+pub fn paragraphs(bytes: &[u8]) -> Result<String> {
+    let mut package = Package::open(bytes)?;
+    let main = package.related("", "officeDocument")?.unwrap_or_else(|| "word/document.xml".to_owned());
+    let xml = package.part(&main)?.with_context(|| format!("it has no {main}"))?;
+    let styles = package.related(&main, "styles")?.unwrap_or_else(|| "word/styles.xml".to_owned());
+    let mut body =
+        Body { styles: Styles::parse(&package.part(&styles)?.unwrap_or_default())?, ..Body::default() };
+    body.read(&xml)?;
+    for line in body.tabulated.into_iter().flatten() {
+        body.lines[line].0 = Kind::Block;
+    }
+    Ok(body.lines.iter().flat_map(|(kind, text)| [kind.prefix(text), text, "\n"]).collect())
+}
