@@ -36,8 +36,10 @@ fn bracketed(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Whether a sentence starts with a bracket that could as well be a note on the one before.
+#[inline]
 pub fn may_start_with_note(sentence: &str) -> bool {
-    bracketed(sentence).is_some()
+    matches!(sentence.as_bytes(), [b'(' | b'[' | 0xEF, ..] | [0xE3, 0x80, ..])
+        && bracketed(sentence).is_some()
 }
 
 /// The text after a mark such as `[3]`, `(Smith, 2001)`, `（注1）`, `※1` or `²`.
@@ -70,13 +72,20 @@ fn after_note(text: &str) -> Option<&str> {
 }
 
 /// Passes over the citations, note marks and emoji after a stop, which belong to its sentence.
+#[inline]
 pub fn skip_notes(mut text: &str) -> &str {
-    let may_be_note =
-        |text: &&str| !text.starts_with(|c: char| c.is_ascii_alphabetic() || matches!(c, 'ぁ'..='ヺ'));
-    while let Some(after) =
-        Some(text.trim_start_matches([' ', '\u{A0}'])).filter(may_be_note).and_then(after_note)
-    {
-        text = after;
+    loop {
+        let next = text.trim_ascii_start();
+        // Nearly always, a letter, kana or kanji follows. 注 is E6 B3 A8.
+        let is_word = match next.as_bytes() {
+            [0xE6, 0xB3, 0xA8, ..] => false,
+            bytes => {
+                matches!(bytes, [] | [b'A'..=b'Z' | b'a'..=b'z' | 0xE4..=0xE9, ..] | [0xE3, 0x81..=0xBF, ..])
+            }
+        };
+        match if is_word { None } else { after_note(next.trim_start_matches('\u{A0}')) } {
+            Some(after) => text = after,
+            None => return text,
+        }
     }
-    text
 }

@@ -23,7 +23,7 @@ pub fn is_used(source: &str) -> bool {
         !found.as_str().starts_with('《')
             || before.ends_with(is_kanji) && !before.ends_with(['作', '画', '曲', '品', '集', '劇'])
     };
-    memchr::memmem::find(source.as_bytes(), "《".as_bytes()).or_else(|| source.find("［＃")).is_some()
+    ["《", "［＃"].iter().any(|mark| memchr::memmem::find(source.as_bytes(), mark.as_bytes()).is_some())
         && EVIDENCE.find_iter(source).any(is_evidence)
 }
 
@@ -65,9 +65,8 @@ pub fn body<'a>(count: usize, line: impl Fn(usize) -> &'a str, has_notation: boo
     const LATEST_LEGEND: usize = 30;
     let legend =
         (0..count.min(LATEST_LEGEND)).find(|&index| line(index).starts_with("【テキスト中に現れる記号"));
-    let start = legend.map_or(0, |legend| {
-        1 + (legend..count).find(|&index| line(index).starts_with("-----")).unwrap_or(legend)
-    });
+    let rule = legend.and_then(|legend| (legend..count).find(|&index| line(index).starts_with("-----")));
+    let start = rule.map_or(0, |rule| rule + 1);
     let is_credit =
         |index: usize| line(index).starts_with("入力：") || line(index).starts_with("青空文庫作成ファイル");
     let is_colophon = |&first: &usize| {

@@ -110,6 +110,15 @@ impl<'a> Owners<'a> {
     /// `next` is where the following sentence starts, if the paragraph has one.
     pub fn take(&mut self, text: Span, next: Option<usize>, next_lacks_subject: impl Fn() -> bool) -> Extent {
         let pieces = self.pieces;
+        // Most sentences lie inside one stretch of plain text, with the next.
+        if let [holder, ..] = pieces
+            && self.unowned.is_empty()
+            && holder.kind == Kind::Verbatim
+            && next.is_some_and(|next| next < holder.text.end)
+        {
+            let (span, enclosed) = (source_between(holder, holder, text), holder.depth > 0);
+            return Extent { span, enclosed, tied: enclosed, ends_line: false, has_formula: false };
+        }
         let own = &pieces[..pieces.iter().take_while(|piece| piece.text.start < text.end).count()];
         let (first, last) = (&own[0], own.len() - 1);
         let passed = last + count_before(&pieces[last..], next.unwrap_or(usize::MAX));

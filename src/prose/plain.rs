@@ -136,6 +136,13 @@ impl Layout {
         Self { convention, indented, marked: indented || spaced }
     }
 
+    /// Whether a line ended only because it was full.
+    fn wraps(&self, previous: &Line<'_>, next: &Line<'_>) -> bool {
+        let Convention::Wrapped { width } = self.convention else { return false };
+        let goes_on = !previous.is_finished() && next.body.starts_with(char::is_lowercase);
+        !next.indent.starts_with(WIDE_SPACE) && (goes_on || previous.width() * 5 >= width * 4)
+    }
+
     /// Tells the builder what the newline between two lines of prose means.
     fn join(&self, previous: &Line<'_>, next: &Line<'_>, builder: &mut Builder<'_>) {
         let finished = previous.is_finished();
@@ -197,8 +204,7 @@ pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
         };
         let hangs =
             |item: &Line<'_>| line.indent.len() > item.indent.len() && !line.indent.starts_with(WIDE_SPACE);
-        let is_wrapped =
-            || wrapped && above.is_some_and(|above| !above.is_finished()) && wording::carries_on(line.body);
+        let is_wrapped = || above.is_some_and(|above| layout.wraps(above, line));
         let in_item = kind == Kind::Prose && item.is_some_and(|item| hangs(item) || is_wrapped());
         if !in_item && item.take().is_some() {
             builder.leave_aside();

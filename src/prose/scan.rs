@@ -2,6 +2,8 @@
 
 use crate::text::{BOM, Span, is_line_end};
 
+const LONGEST_ADDRESS_BYTES: usize = 2000;
+
 /// Searches for closing marks. Marks left open by the thousand would make that quadratic, so once
 /// the source has been searched several times over, a search covers only a short stretch.
 pub struct Lookahead {
@@ -86,6 +88,7 @@ pub fn fills_line(source: &str, span: Span) -> bool {
 pub fn address(source: &str, colon: usize) -> Option<Span> {
     let scheme = ["https", "http", "ftp"].into_iter().find(|scheme| source[..colon].ends_with(scheme))?;
     let rest = source[colon..].strip_prefix("://")?;
+    let rest = &rest[..rest.floor_char_boundary(LONGEST_ADDRESS_BYTES)];
     let mut depth = 0;
     let mut ends = |c: char| {
         depth += i32::from(c == '(') - i32::from(c == ')');

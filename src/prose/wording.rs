@@ -5,7 +5,12 @@ use crate::text::is_unspaced;
 pub const STOPS: [char; 8] = ['.', '!', '?', '。', '．', '｡', '！', '？'];
 
 pub fn ends_in_stop(text: &str) -> bool {
-    text.trim_end().trim_end_matches(['"', '”', '’', '\'', ')', '）', '」', '』']).ends_with(STOPS)
+    // Bounded, since it is asked again at each piece of markup in a run of white space.
+    const TAIL_BYTES: usize = 200;
+    text[text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES))..]
+        .trim_end()
+        .trim_end_matches(['"', '”', '’', '\'', ')', '）', '」', '』'])
+        .ends_with(STOPS)
 }
 
 pub fn ends_in_colon(text: &str) -> bool {

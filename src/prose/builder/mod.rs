@@ -75,7 +75,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn is_between_sentences(&self) -> bool {
-        self.pending().trim_end().is_empty() || self.after_formula || wording::ends_in_stop(self.pending())
+        self.pending().is_empty() || self.after_formula || wording::ends_in_stop(self.pending())
     }
 
     fn mark(&mut self, source: Span, kind: Kind) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Builder;
 use crate::language::{self, Language};
 use crate::prose::pieces::{self, Kind, Owners, Piece};
-use crate::prose::wording::{STOPS, carries_on, count_words, ends_in_colon, ends_in_predicate};
+use crate::prose::wording::{STOPS, carries_on, count_words, ends_in_colon, ends_in_predicate, ends_in_stop};
 use crate::prose::{LONGEST_SENTENCE_BYTES, Marks, Sentence, Skipped, Unread};
 use crate::text::Span;
 
@@ -63,7 +63,9 @@ impl Builder<'_> {
 
     fn leave_out(&mut self, paragraph: Span, pieces: Range<usize>, reason: Unread) {
         let text = paragraph.of(&self.prose.text);
-        if count_words(text).max(text.split(' ').count()) >= FEWEST_WORDS_TO_REPORT {
+        let is_table = text.contains('&') && text.matches('&').count() > text.matches(STOPS).count();
+        let is_prose = if reason == Unread::NoStop { !is_table } else { ends_in_stop(text) };
+        if is_prose && count_words(text).max(text.split(' ').count()) >= FEWEST_WORDS_TO_REPORT {
             let span = pieces::locate(&self.prose.pieces[pieces], paragraph);
             self.prose.skipped.push(Skipped { span, reason });
         }
@@ -84,10 +86,15 @@ impl Builder<'_> {
         }
         // A sentence that introduces a block needs no stop.
         let may_be_title = self.boundaries.len() == 1 && (!self.marks_headings || self.asides > 0);
-        if let Some(last) = self.boundaries.last_mut().filter(|last| before_block && !last.finished) {
+        if let Some(last) = self.boundaries.last_mut().filter(|last| !last.finished) {
             let text = last.span.of(&self.prose.text);
-            last.finished = count_words(text) >= FEWEST_WORDS_TO_INTRODUCE
-                && (ends_in_colon(text) || !may_be_title && ends_in_predicate(text));
+            let introduces = || ends_in_colon(text) || !may_be_title && ends_in_predicate(text);
+            last.finished = match text.len() {
+                ..=LONGEST_TITLE_BYTES => {
+                    before_block && introduces() && count_words(text) >= FEWEST_WORDS_TO_INTRODUCE
+                }
+                _ => ends_in_colon(text) || before_block && self.asides == 0,
+            };
         }
     }
 
@@ -100,7 +107,8 @@ impl Builder<'_> {
         if !only.finished {
             Some(if is_short { self.role_of_line(first) } else { Role::Unread(Unread::NoStop) })
         } else if self.asides > 0 {
-            let continues_lead_in = first.kind == Kind::Verbatim && text.starts_with(char::is_lowercase);
+            let continues_lead_in =
+                first.kind == Kind::Verbatim && text.starts_with(char::is_lowercase) && text.ends_with('.');
             (continues_lead_in || !text.contains(' ') && text.is_ascii()).then_some(Role::Label)
         } else {
             // A short question above the text is its title.

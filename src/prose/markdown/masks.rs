@@ -25,13 +25,14 @@ const CODE_TAGS: [&str; 10] = [
 const ADMONITIONS: [&str; 7] =
     ["{note}", "{tip}", "{hint}", "{warning}", "{caution}", "{important}", "{admonition}"];
 /// CommonMark lets these run to the end of the file.
-const RAW_HTML: [(&str, &str); 6] = [
+const RAW_HTML: [(&str, &str); 7] = [
     ("<pre", "</pre>"),
     ("<script", "</script>"),
     ("<style", "</style>"),
     ("<textarea", "</textarea>"),
     ("<?", "?>"),
     ("<![CDATA[", "]]>"),
+    ("<!", ">"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,11 +91,16 @@ struct Scanner<'a> {
     tags: Vec<(&'a str, usize)>,
 }
 
-/// Indents, quotation marks and list markers may stand before a block.
+/// Indents, and the markers of quotations, lists and footnotes, may stand before a block.
 fn starts_block(source: &str, offset: usize) -> bool {
     let is_marker = |c: char| matches!(c, ' ' | '\t' | '>' | '-' | '*' | '+' | '.' | ')' | '0'..='9');
     let before = source[..offset].trim_end_matches(is_marker);
-    (before.is_empty() || before.ends_with(is_line_end))
+    let is_definition = || {
+        before
+            .strip_suffix(':')
+            .is_some_and(|term| term.ends_with(']') || scan::starts_line(source, term.len()))
+    };
+    (before.is_empty() || before.ends_with(is_line_end) || is_definition())
         && (before.len() == offset || source[..offset].ends_with([' ', '\t', '>']))
 }
 
@@ -170,7 +176,7 @@ impl<'a> Scanner<'a> {
 
     /// A comment may hold blank lines only if it starts a line.
     fn comment(&mut self, at: usize, opening: &str, closing: &str) -> Option<usize> {
-        let (inside, is_block) = (at + opening.len(), scan::starts_line(self.source, at));
+        let (inside, is_block) = (at + opening.len(), starts_block(self.source, at));
         let is_code = self.source[..at].ends_with("    ") || self.source[..at].ends_with('\t');
         let end = if is_block && !is_code {
             self.past(inside, closing)
@@ -186,11 +192,15 @@ impl<'a> Scanner<'a> {
     fn raw_html(&mut self, at: usize) -> Option<usize> {
         let rest = &self.source[at..];
         let opens = |(opening, _): &&(&str, &str)| {
-            rest.strip_prefix(opening)
-                .is_some_and(|after| opening.len() < 3 || !after.starts_with(char::is_alphabetic))
+            rest.split_at_checked(opening.len()).is_some_and(|(start, after)| {
+                start.eq_ignore_ascii_case(opening)
+                    && (opening.len() < 3 || !after.starts_with(char::is_alphabetic))
+            })
         };
-        let (_, closing) = RAW_HTML.iter().find(opens).filter(|_| scan::starts_line(self.source, at))?;
-        Some(self.past(at, closing).unwrap_or_else(|| self.unclosed(at)))
+        let (opening, closing) = RAW_HTML.iter().find(opens).filter(|_| starts_block(self.source, at))?;
+        let closing =
+            if rest.starts_with(opening) { closing.to_string() } else { closing.to_ascii_uppercase() };
+        Some(self.past(at, &closing).unwrap_or_else(|| self.unclosed(at)))
     }
 
     /// Liquid's and Hugo's. One that is closed later encloses a construct.

@@ -302,6 +302,11 @@ fn plain_text_is_not_taken_for_notation_that_it_only_resembles() {
                 "Owls hunt.\n\n1. Wait by the\n   old oak.\n2. Keep still.\n\nSee https://a.b/?C.The page.",
                 "§Owls hunt.•Wait by the old oak.•Keep still.‖See x page.",
             ),
+            (
+                "3. Owls hunt the small animals of\nEurope and Asia by night, and they\nsleep in old trees by day.\n\nMice hide.",
+                "§Owls hunt the small animals of Europe and Asia by night, and they sleep in old trees by day.‖Mice hide.",
+            ),
+            ("梟がいる。\n\n第二章\n\n鼠もいる。", "§梟がいる。§鼠もいる。"),
             ("Owls hunt.\n\nChapter 2. Mice\n\nThey hide.", "§Owls hunt.§They hide."),
         ],
     );
@@ -322,6 +327,7 @@ fn what_is_left_open_costs_no_more_than_its_paragraph_and_is_reported() {
         (Markdown, "```c\nlost", true),
         (Markdown, "<!-- lost", true),
         (Markdown, "<pre> lost", true),
+        (Markdown, "<SCRIPT> lost", true),
         (Markdown, "$$", false),
         (Markdown, "%%", false),
         (Markdown, ":::note", false),
