@@ -196,7 +196,12 @@ pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
             && above.is_some_and(|above| !above.is_finished() && !wording::ends_in_colon(above.body));
         let is_alone =
             || !is_beside_item(lines[..index].iter().rev()) && !is_beside_item(lines[index + 1..].iter());
-        let goes_on = || lines.get(index + 1).is_some_and(|next| next.body.starts_with(char::is_lowercase));
+        let goes_on = || {
+            lines.get(index + 1).is_some_and(|next| {
+                next.kind == Kind::Prose
+                    && (next.body.starts_with(char::is_lowercase) || layout.wraps(line, next))
+            })
+        };
         let kind = match line.kind {
             Kind::Item(_) | Kind::Block if mid_sentence => Kind::Prose,
             Kind::Item(_) if items::is_heading(line.body) && is_alone() && !goes_on() => Kind::Heading,

@@ -2,6 +2,8 @@
 
 use crate::text::{BOM, Span, is_line_end};
 
+/// How often a parser may start again after a mark left open, which costs a pass over the rest.
+pub const MOST_REPARSES: usize = 3;
 const LONGEST_ADDRESS_BYTES: usize = 2000;
 
 /// Searches for closing marks. Marks left open by the thousand would make that quadratic, so once

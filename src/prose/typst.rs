@@ -2,12 +2,10 @@
 
 use typst_syntax::{SyntaxKind, SyntaxNode};
 
-use super::scan::{self, paragraph_length};
+use super::scan::{self, MOST_REPARSES, paragraph_length};
 use super::{Builder, Unread};
 use crate::text::{BOM, Span, count_line_ends};
 
-/// After this many marks left open, the rest is parsed a paragraph at a time, to stay linear.
-const MOST_REPARSES: usize = 3;
 /// How far into code to look for content.
 const DEEPEST_CONTENT: usize = 6;
 
@@ -125,7 +123,7 @@ impl Reader<'_, '_> {
     fn call(&mut self, node: Node<'_>, whole: Span) {
         let name = node.children().next().map_or("", |callee| callee.span.of(self.source));
         match name {
-            "footnote" | "label" | "super" | "metadata" | "index" => self.builder.note(whole),
+            "footnote" | "label" | "super" | "metadata" | "index" | "todo" => self.builder.note(whole),
             "cite" => self.builder.citation(whole),
             "h" | "v" | "linebreak" | "colbreak" => self.builder.tie(whole),
             "heading" | "title" => self.heading(node.bodies().last()),
@@ -257,6 +255,7 @@ pub fn read(source: &str, builder: &mut Builder<'_>) {
     let (mut start, mut reparses) = (source.len() - source.trim_start_matches(BOM).len(), 0);
     let mut reader = Reader { source, builder };
     while start < source.len() {
+        // In the end, the rest is parsed a paragraph at a time.
         let (rest, is_whole) = (&source[start..], reparses < MOST_REPARSES);
         let blank = rest.len() - rest.trim_start().len();
         let end = if is_whole { source.len() } else { start + blank + paragraph_length(&rest[blank..]) };

@@ -171,7 +171,14 @@ impl<'a> Scanner<'a> {
                 return Some(closed.map_or_else(|| self.unclosed(at), |length| body + length));
             }
         }
-        Some(if is_tilde { after } else { self.past_in_paragraph(after, run).unwrap_or(after) })
+        let mut end = after;
+        while !is_tilde && let Some(found) = self.past_in_paragraph(end, run) {
+            end = source.len() - source[found..].trim_start_matches('`').len();
+            if end == found {
+                return Some(end);
+            }
+        }
+        Some(after)
     }
 
     /// A comment may hold blank lines only if it starts a line.

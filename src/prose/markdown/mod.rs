@@ -3,9 +3,9 @@
 mod html;
 mod masks;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::scan::{self, fills_line};
+use super::scan::{self, MOST_REPARSES, fills_line};
 use super::{Builder, Unread};
 use crate::text::{self, BOM, Span};
 use masks::{Mask, Role};
@@ -285,9 +285,35 @@ fn front_matter(source: &str) -> Option<(usize, &str)> {
 }
 
 pub fn read(source: &str, mdx: bool, builder: &mut Builder<'_>) {
-    let (start, title) =
+    let (mut start, title) =
         front_matter(source).unwrap_or((source.len() - source.trim_start_matches(BOM).len(), ""));
     builder.heading(title);
+    let mut reparses = 0;
+    while let Some(open) = read_from(source, start, mdx, builder) {
+        start = if reparses < MOST_REPARSES {
+            open + scan::paragraph_length(&source[open..])
+        } else {
+            source.len()
+        };
+        builder.skip(Span::new(open, start), Unread::LeftOpen);
+        reparses += 1;
+    }
+}
+
+/// The masks catch nearly every block that is left open, but only the parser knows for sure.
+fn is_left_open(tag: &Tag<'_>, rest: &str) -> bool {
+    let body = rest.trim_end();
+    let is_unclosed = match tag {
+        Tag::CodeBlock(CodeBlockKind::Fenced(_)) => !body.ends_with("```") && !body.ends_with("~~~"),
+        Tag::HtmlBlock => !body.ends_with('>'),
+        _ => false,
+    };
+    is_unclosed && scan::paragraph_length(body) < body.len()
+}
+
+/// Returns the start of a block that took all the rest, since it was never closed.
+fn read_from(source: &str, start: usize, mdx: bool, builder: &mut Builder<'_>) -> Option<usize> {
+    let (mut left_open, end) = (None, source.trim_end().len());
     let (masked, mut masks) = masks::mask(&source[start..], mdx);
     for mask in &mut masks {
         mask.span = mask.span.shifted(start);
@@ -315,6 +341,10 @@ pub fn read(source: &str, mdx: bool, builder: &mut Builder<'_>) {
         let span = Span::new(source.floor_char_boundary(span.start), source.ceil_char_boundary(span.end));
         reader.pass_masks(span.start);
         match event {
+            Event::Start(tag) if span.end >= end && is_left_open(&tag, span.of(source)) => {
+                left_open = Some(span.start);
+                skip_element(&mut events);
+            }
             Event::Start(tag) => {
                 if !reader.start(tag, span) {
                     skip_element(&mut events);
@@ -325,6 +355,7 @@ pub fn read(source: &str, mdx: bool, builder: &mut Builder<'_>) {
             _ => reader.inline(event, span),
         }
     }
+    left_open
 }
 
 fn skip_element<'a>(events: &mut impl Iterator<Item = (Event<'a>, Span)>) {
