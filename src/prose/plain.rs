@@ -184,8 +184,8 @@ pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
     let all = text::lines(source).map(|line| Line::new(source, line));
     let (comments, lines): (Vec<Line<'_>>, Vec<Line<'_>>) = all.partition(Line::is_comment);
     let mut comments = comments.iter().map(|comment| comment.span).peekable();
-    let has_notation = aozora::is_used(source);
-    let lines = &lines[aozora::body(lines.len(), |index| lines[index].body, has_notation)];
+    let notation = aozora::notation(source);
+    let lines = &lines[aozora::body(lines.len(), |index| lines[index].body, notation)];
     let layout = Layout::of(lines, newline);
     let wrapped = matches!(layout.convention, Convention::Wrapped { .. });
     let (mut previous, mut item): (Option<&Line<'_>>, Option<&Line<'_>>) = (None, None);
@@ -240,7 +240,7 @@ pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
             Kind::Prose => {}
         }
         if matches!(kind, Kind::Heading | Kind::Item(_) | Kind::Prose) {
-            aozora::read_line(source, text, has_notation, builder);
+            aozora::read_line(source, text, notation, builder);
             builder.end_heading();
             previous = (kind != Kind::Heading).then_some(line);
         }

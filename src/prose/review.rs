@@ -1,9 +1,5 @@
 //! Re:VIEW, whose blocks are told by the start of a line.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::scan::{Lookahead, paragraph_length};
 use super::{Builder, Unread};
 use crate::text::{self, Span};
@@ -29,23 +25,39 @@ fn inline(name: &str, whole: Span, inside: Span, source: &str, builder: &mut Bui
     builder.close(Span::new(shown.end, whole.end));
 }
 
+/// The name of the inline command that the text starts with, and its length up to its closing mark.
+fn command<'a>(text: &'a str, lookahead: &mut Lookahead) -> Option<(&'a str, usize)> {
+    let name = &text[2..2 + text[2..].bytes().take_while(u8::is_ascii_lowercase).count()];
+    let closing = match text.as_bytes()[2 + name.len()..] {
+        [b'>', b'{', ..] => b'}',
+        [b'>', fence @ (b'$' | b'|'), ..] => fence,
+        _ => return None,
+    };
+    let (opening, mut escaped) = (name.len() + "@<>{".len(), false);
+    let closes = |byte: u8| {
+        !std::mem::replace(&mut escaped, false) && {
+            escaped = closing == b'}' && byte == b'\\';
+            byte == closing
+        }
+    };
+    let length =
+        lookahead.find(&text[opening..], |ahead| ahead.bytes().position(closes).ok_or(ahead.len()))?;
+    Some((name, opening + length + 1))
+}
+
 fn read_line(source: &str, line: Span, builder: &mut Builder<'_>) {
-    static INLINE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"@<[a-z]+>(?:\{(?:\\.|[^\\}])*\}|\$[^$]*\$|\|[^|]*\|)").expect("the pattern is valid")
-    });
-    let mut read = line.start;
-    for found in INLINE.find_iter(line.of(source)) {
-        let whole = Span::from(found.range()).shifted(line.start);
-        let name = found.as_str()[2..].split('>').next().unwrap_or("");
-        builder.text_with_addresses(Span::new(read, whole.start));
-        inline(
-            name,
-            whole,
-            Span::new(whole.start + name.len() + "@<>{".len(), whole.end - 1),
-            source,
-            builder,
-        );
-        read = whole.end;
+    let (mut read, mut lookahead) = (line.start, Lookahead::new(line.of(source)));
+    for start in memchr::memchr_iter(b'@', line.of(source).as_bytes()).map(|at| line.start + at) {
+        let rest = &source[start..line.end];
+        if start >= read
+            && rest.starts_with("@<")
+            && let Some((name, length)) = command(rest, &mut lookahead)
+        {
+            builder.text_with_addresses(Span::new(read, start));
+            read = start + length;
+            let inside = Span::new(start + name.len() + "@<>{".len(), read - 1);
+            inline(name, Span::new(start, read), inside, source, builder);
+        }
     }
     builder.text_with_addresses(Span::new(read, line.end));
     builder.line_break();

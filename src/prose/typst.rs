@@ -1,5 +1,8 @@
 //! Typst. Code is not run: a call is read as prose, a note or a block by its name and its place.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use typst_syntax::{SyntaxKind, SyntaxNode};
 
 use super::scan::{self, MOST_REPARSES, paragraph_length};
@@ -250,6 +253,14 @@ fn swallows(node: Node<'_>, source: &str, end: usize) -> bool {
     }
 }
 
+/// The parser drops the spaces after the fence of an empty code block, which would shift all later spans.
+fn parse(text: &str) -> SyntaxNode {
+    static SPACED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(```[^\s`]*)([^\S\r\n]+)(\s+```)").expect("the pattern is valid"));
+    let fill = |found: &Captures<'_>| format!("{}{}{}", &found[1], "x".repeat(found[2].len()), &found[3]);
+    typst_syntax::parse(&SPACED.replace_all(text, fill))
+}
+
 /// The parser limits nesting, which bounds the recursion here.
 pub fn read(source: &str, builder: &mut Builder<'_>) {
     let (mut start, mut reparses) = (source.len() - source.trim_start_matches(BOM).len(), 0);
@@ -260,7 +271,7 @@ pub fn read(source: &str, builder: &mut Builder<'_>) {
         let blank = rest.len() - rest.trim_start().len();
         let end = if is_whole { source.len() } else { start + blank + paragraph_length(&rest[blank..]) };
         let span = Span::new(start, end);
-        let root = Node { syntax: &typst_syntax::parse(span.of(source)), span };
+        let root = Node { syntax: &parse(span.of(source)), span };
         let Some(open) = reader.markup_until(root, |node| swallows(node, source, end)) else {
             start = end;
             continue;

@@ -477,14 +477,14 @@ impl<'a> Scanner<'a> {
     /// mask that fills its line becomes a rule, so that the next line starts afresh.
     fn rewritten(&self) -> Cow<'a, str> {
         let source = self.source;
-        let only_carriage_returns = !source.contains('\n') && source.contains('\r');
-        if self.masks.is_empty() && self.items.is_empty() && !only_carriage_returns {
+        // The parser does not always take a lone CR for a line end.
+        let returns = memchr::memchr_iter(b'\r', source.as_bytes());
+        let mut lone_returns = returns.filter(|&at| !source[at..].starts_with("\r\n")).peekable();
+        if self.masks.is_empty() && self.items.is_empty() && lone_returns.peek().is_none() {
             return Cow::Borrowed(source);
         }
         let mut bytes = source.as_bytes().to_vec();
-        if only_carriage_returns {
-            memchr::memchr_iter(b'\r', source.as_bytes()).for_each(|at| bytes[at] = b'\n');
-        }
+        lone_returns.for_each(|at| bytes[at] = b'\n');
         for &(at, marker) in &self.items {
             bytes[at..at + marker.len()].copy_from_slice(marker.as_bytes());
         }

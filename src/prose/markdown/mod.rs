@@ -306,6 +306,7 @@ fn is_left_open(tag: &Tag<'_>, rest: &str) -> bool {
     let is_unclosed = match tag {
         Tag::CodeBlock(CodeBlockKind::Fenced(_)) => !body.ends_with("```") && !body.ends_with("~~~"),
         Tag::HtmlBlock => !body.ends_with('>'),
+        Tag::FootnoteDefinition(_) => !body.ends_with(['`', '~', '>']),
         _ => false,
     };
     is_unclosed && scan::paragraph_length(body) < body.len()

@@ -336,6 +336,7 @@ fn what_is_left_open_costs_no_more_than_its_paragraph_and_is_reported() {
         (Typst, "/* lost", true),
         (Typst, "#figure(lost,", true),
         (Typst, "#box[lost", true),
+        (Typst, "```c  \n```", false),
         (Typst, "$", false),
         (Typst, "`", false),
         (Review, "//list[a][b]{\nlost", true),
