@@ -1,17 +1,50 @@
 # What Tsunagari says to a writer, in Fluent's syntax: https://projectfluent.org/fluent/guide/
 # Each locale has the same messages, with the same { $arguments }.
 
-## off-topic, misplaced and missing-link
+## Learned rules. Each has a warning, and a question for the review. $opening is the start of another sentence.
 
-off-topic = This seems off the topic.
+off-topic = This seems to leave the point of its paragraph.
+off-topic-question = Does this sentence serve the point of its paragraph?
 misplaced = This may belong elsewhere.
-missing-link = A step seems to be missing.
-# $verdict is one of the three above. $old and $new are each one-term or two-terms.
-verdict-unlinked = { $verdict } It does not pick up { $old }.
-verdict-jump = { $verdict } The text jumps from { $old } to { $new }.
-verdict-contrast = { $verdict } The passage is about { $old }; this is about { $new }.
-one-term = “{ $first }”
-two-terms = “{ $first }” and “{ $second }”
+misplaced-question = Is this sentence in the right place?
+misplaced-from = This seems to belong after “{ $opening }”
+misplaced-from-question = Would this read better after “{ $opening }”?
+missing-link = A step seems to be missing between “{ $opening }” and this.
+missing-link-question = Will a reader see how this follows from “{ $opening }”?
+# $stated and $found are each a relation.
+wrong-connective = “{ $phrase }” promises { $stated }, but none seems to follow.
+other-relation = “{ $phrase }” promises { $stated }, but this reads as { $found }.
+wrong-connective-question = “{ $phrase }” promises { $stated }. Is this one?
+relation =
+    { $kind ->
+       *[addition] a further point
+        [consequence] a result
+        [contrast] a contrast
+        [comparison] an alternative
+        [shift] a change of subject
+        [restatement] a restatement
+        [example] an example
+        [supplement] a concession
+        [reason] a reason
+        [emphasis] a stronger claim
+    }
+# $phrases is one-phrase or either-phrase.
+missing-connective = The argument turns here with no signal. { $phrases } would show it.
+missing-connective-question = Does the argument turn here? { $phrases } would show it.
+one-phrase = “{ $first }”
+either-phrase = “{ $first }” or “{ $second }”
+contradiction = This seems to conflict with “{ $opening }”
+contradiction-question = Does this agree with “{ $opening }”?
+unclear-reference = What does “{ $phrase }” refer to?
+paraphrase = This seems to add nothing to “{ $opening }”
+paraphrase-question = Does this add anything to “{ $opening }”?
+
+## The review
+
+review-show = Show the places to reread
+review-hide = Hide the places to reread
+review-empty = No sentence stands out as one to reread.
+close-reading = Reading closely
 
 ## Exact rules
 
@@ -45,20 +78,17 @@ swap-with-previous = Swap with the previous sentence
 move-after = Move after “{ $opening }”
 move-before = Move before “{ $opening }”
 insert-connective = Insert “{ $phrase }”
+replace-connective = Replace “{ $old }” with “{ $new }”
 remove-connective = Remove “{ $phrase }”
 dismiss-warning = Dismiss: I meant it
 dismiss-advice = Dismiss the advice at “{ $opening }”
 undo-dismissal = Undo the dismissal at “{ $opening }”
 
-## The hover. $passage, $shared and $new are lists of words.
+## The hover
 
-hover =
-    Confidence: { $percent }%
-    The passage is about: { $passage }
-    Shared with it: { $shared }
-    New here: { $new }
-list-empty = none
-list-more = { $list }, { $item }
+hover = Confidence: { $percent }%
+# $sentence is the whole of another sentence that the finding involves.
+hover-related = Compare: { $sentence }
 
 ## What was not checked
 

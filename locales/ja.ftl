@@ -1,17 +1,50 @@
 # Tsunagari が書き手に示す文言です。書式は Fluent です: https://projectfluent.org/fluent/guide/
 # どの言語のファイルにも、同じメッセージと同じ { $引数 } が必要です。
 
-## off-topic、misplaced、missing-link
+## 学習した規則。それぞれに指摘と、読み直しのための問いがあります。$opening はほかの文の書き出しです。
 
-off-topic = 話題がそれているようです。
+off-topic = この段落の話題からそれているようです。
+off-topic-question = この文は、段落で言いたいことに必要ですか。
 misplaced = 別の位置に合う文かもしれません。
-missing-link = 前の文から話が飛んでいるようです。
-# $verdict は上の三つのどれかです。$old と $new は one-term か two-terms です。
-verdict-unlinked = { $verdict }前後にある{ $old }とのつながりが見えません。
-verdict-jump = { $verdict }{ $old }から{ $new }に移っています。
-verdict-contrast = { $verdict }前後は{ $old }、この文は{ $new }の話です。
-one-term = 「{ $first }」
-two-terms = 「{ $first }」「{ $second }」
+misplaced-question = この文は、この位置でよいですか。
+misplaced-from = 「{ $opening }」の後ろに合う文のようです。
+misplaced-from-question = この文は「{ $opening }」の後ろのほうが読みやすくありませんか。
+missing-link = 「{ $opening }」からこの文へ、話が飛んでいるようです。
+missing-link-question = 「{ $opening }」からこの文へのつながりは、読み手に伝わりますか。
+# $stated と $found は relation です。
+wrong-connective = 「{ $phrase }」は{ $stated }を示しますが、前の文とはそうつながっていないようです。
+other-relation = 「{ $phrase }」は{ $stated }を示しますが、この文は{ $found }に読めます。
+wrong-connective-question = 「{ $phrase }」は{ $stated }を示します。前の文との関係に合っていますか。
+relation =
+    { $kind ->
+       *[addition] 付け加え
+        [consequence] 結果
+        [contrast] 逆接
+        [comparison] 対比
+        [shift] 話題の転換
+        [restatement] 言い換え
+        [example] 例
+        [supplement] 補足
+        [reason] 理由
+        [emphasis] 強調
+    }
+# $phrases は one-phrase か either-phrase です。
+missing-connective = ここで話の向きが変わりますが、合図がありません。{ $phrases }があると伝わります。
+missing-connective-question = ここで話の向きが変わりますか。それなら{ $phrases }があると伝わります。
+one-phrase = 「{ $first }」
+either-phrase = 「{ $first }」か「{ $second }」
+contradiction = 「{ $opening }」と食い違っているようです。
+contradiction-question = この文は「{ $opening }」と食い違っていませんか。
+unclear-reference = 「{ $phrase }」は何を指していますか。
+paraphrase = 「{ $opening }」の繰り返しになっているようです。
+paraphrase-question = この文は「{ $opening }」に何かを加えていますか。
+
+## 読み直し
+
+review-show = 読み直したい箇所を示す
+review-hide = 読み直したい箇所を隠す
+review-empty = とくに読み直したい文は見つかりませんでした。
+close-reading = 精読しています
 
 ## 規則による指摘
 
@@ -45,20 +78,17 @@ swap-with-previous = 前の文と入れ替える
 move-after = 「{ $opening }」の後ろへ移す
 move-before = 「{ $opening }」の前へ移す
 insert-connective = 「{ $phrase }」を補う
+replace-connective = 「{ $old }」を「{ $new }」に替える
 remove-connective = 「{ $phrase }」を削る
 dismiss-warning = このままでよい（この指摘を今後出さない）
 dismiss-advice = 「{ $opening }」での提案を今後出さない
 undo-dismissal = 「{ $opening }」への指摘を元に戻す
 
-## ホバー。$passage、$shared、$new は語の並びです。
+## ホバー
 
-hover =
-    確からしさ: { $percent }%
-    前後の話題: { $passage }
-    前後と共通の語: { $shared }
-    この文で新しく出た語: { $new }
-list-empty = なし
-list-more = { $list }、{ $item }
+hover = 確からしさ: { $percent }%
+# $sentence は、指摘にかかわるほかの文の全体です。
+hover-related = 比べる文: { $sentence }
 
 ## 検査しなかったもの
 

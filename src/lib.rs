@@ -2,7 +2,9 @@
 
 pub mod analysis;
 pub mod cli;
+pub mod close;
 pub mod config;
+pub mod edits;
 pub mod essay;
 pub mod features;
 pub mod files;
@@ -14,6 +16,8 @@ pub mod model;
 pub mod project;
 pub mod prose;
 pub mod rules;
+pub mod scores;
+pub mod scoring;
 pub mod server;
 pub mod text;
 pub mod training;

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use super::Analysis;
 use crate::config::Rule;
-use crate::rules::is_in_short_section;
 
 /// Why a sentence was not judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,8 +32,8 @@ impl Coverage {
                 (Unjudged::SwitchedOff, !learned.any(|&rule| analysis.applies(rule, index))),
                 (Unjudged::Quoted, essay.marks(index).quoted),
                 (Unjudged::Unfinished, !essay.marks(index).finished),
-                (Unjudged::ShortSection, is_in_short_section(essay, index)),
-                (Unjudged::OpensSection, essay.scores[index].is_none()),
+                (Unjudged::ShortSection, analysis.scored.is_too_short_to_judge(index)),
+                (Unjudged::OpensSection, analysis.scored.scores(index).is_empty()),
             ];
             reasons.into_iter().find_map(|(reason, applies)| applies.then_some(reason))
         };

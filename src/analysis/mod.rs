@@ -1,83 +1,44 @@
 //! A document to its report: the findings that its settings, comments and dismissals let through.
 
 mod coverage;
+mod detection;
 mod directives;
+mod review;
 
 pub use coverage::{Coverage, Unjudged};
+pub use detection::Report;
 
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use crate::config::{Level, Rule};
-use crate::essay::{Essay, Reuse};
+use crate::essay::Essay;
 use crate::language::Language;
 use crate::messages::{Locale, Message};
 use crate::project::Project;
 use crate::prose::{Format, LONGEST_SENTENCE_BYTES, Syntax};
-use crate::rules::{DETECTORS, Finding, paragraph_break, paragraph_join};
+use crate::rules::{paragraph_break, paragraph_join};
+use crate::scoring::{Reading, Scored, Staleness, Unread};
 use crate::text::Span;
+use detection::Detected;
 use directives::Directives;
 
-/// A finding on a sentence.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Report {
-    pub sentence: usize,
-    pub finding: Arc<Finding>,
-}
-
 pub struct Analysis {
-    pub essay: Essay,
+    pub essay: Arc<Essay>,
+    pub scored: Scored,
     pub project: Project,
-    /// For each detector, all that it found, in order. This is what the next analysis reuses.
-    detected: [Vec<Report>; DETECTORS.len()],
+    detected: Detected,
     directives: Directives,
     /// Only lenses need it, so a keystroke's diagnostics do not wait for it.
     advice: OnceLock<Vec<Report>>,
 }
 
-fn detect(
-    essay: &Essay,
-    project: &Project,
-    reuse: &Reuse,
-    previous: Option<&Analysis>,
-) -> [Vec<Report>; DETECTORS.len()] {
-    let settings = &project.settings;
-    let previous = previous.filter(|previous| previous.project.settings == *settings);
-    // Most sentences are far from the edit and had no finding, and are passed over once for all detectors.
-    let mut had_finding = vec![false; previous.map_or(0, |previous| previous.essay.len())];
-    previous
-        .iter()
-        .flat_map(|previous| previous.detected.iter().flatten())
-        .for_each(|report| had_finding[report.sentence] = true);
-    let widest = DETECTORS.iter().map(|detector| detector.margin).max().unwrap_or(0);
-    let matters = |&sentence: &usize| {
-        previous.is_none()
-            || reuse.is_stale(sentence, widest)
-            || reuse.origin(sentence).is_some_and(|origin| had_finding[origin])
-    };
-    let sentences: Vec<usize> = (0..essay.len()).filter(matters).collect();
-    std::array::from_fn(|number| {
-        let detector = &DETECTORS[number];
-        if detector.rules.iter().all(|&rule| settings.rules.of(rule) == Level::Off) {
-            return Vec::new();
-        }
-        let find = |sentence: usize| match previous.filter(|_| !reuse.is_stale(sentence, detector.margin)) {
-            Some(previous) => {
-                let known = &previous.detected[number];
-                let place =
-                    known.binary_search_by_key(&reuse.origin(sentence)?, |report| report.sentence).ok()?;
-                Some(Arc::clone(&known[place].finding))
-            }
-            None if !essay.marks(sentence).is_plain() => None,
-            None => (detector.detect)(essay, sentence, settings).map(Arc::new),
-        };
-        sentences.iter().filter_map(|&sentence| Some(Report { sentence, finding: find(sentence)? })).collect()
-    })
-}
-
 impl Analysis {
+    /// The quick reading. It takes what it can from `previous`, with the close reading's verdicts.
     pub fn new(
         source: String,
         format: Format,
@@ -85,25 +46,45 @@ impl Analysis {
         previous: Option<&Self>,
         cancelled: &AtomicBool,
     ) -> Result<Self> {
-        let syntax = Syntax {
-            format,
-            language: project.settings.language.forced(),
-            newline: project.settings.newline,
-        };
-        let (essay, reuse) =
-            Essay::new(source, syntax, &project.models, previous.map(|previous| &previous.essay), cancelled)?;
-        let detected = detect(&essay, project, &reuse, previous);
-        Ok(Self {
-            directives: Directives::of(&essay),
-            essay,
-            project: project.clone(),
-            detected,
-            advice: OnceLock::new(),
-        })
+        let settings = &project.settings;
+        let syntax = Syntax { format, language: settings.language.forced(), newline: settings.newline };
+        let scored = Scored::new(source, syntax, &project.scorers, previous.map(|p| &p.scored), cancelled)?;
+        Ok(Self::of(scored, project, previous))
     }
 
+    fn of((scored, staleness): (Scored, Staleness), project: &Project, previous: Option<&Self>) -> Self {
+        let known = previous.filter(|previous| previous.project.settings == project.settings);
+        Self {
+            essay: Arc::clone(&scored.essay),
+            detected: Detected::new(
+                &scored,
+                &project.settings,
+                &staleness,
+                known.map(|known| &known.detected),
+            ),
+            directives: Directives::of(&scored.essay),
+            scored,
+            project: project.clone(),
+            advice: OnceLock::new(),
+        }
+    }
+
+    /// The same text, with late scores taken in.
+    pub fn with_readings(&self, readings: Vec<Reading>) -> Self {
+        Self::of(self.scored.with_readings(readings), &self.project, Some(self))
+    }
+
+    /// Reads these sentences closely before it returns, and calls `on_read` after each window.
+    pub fn settled(self, sentences: Range<usize>, on_read: impl Fn(&Unread) + Sync) -> Self {
+        let read =
+            |unread: &Unread| self.scored.read(unread, &AtomicBool::new(false)).inspect(|_| on_read(unread));
+        let readings: Vec<Reading> = self.scored.unread(sentences).par_iter().filter_map(read).collect();
+        if readings.is_empty() { self } else { self.with_readings(readings) }
+    }
+
+    /// Both readings, of all of a text.
     pub fn once(source: String, format: Format, project: &Project) -> Result<Self> {
-        Self::new(source, format, project, None, &AtomicBool::new(false))
+        Ok(Self::new(source, format, project, None, &AtomicBool::new(false))?.settled(0..usize::MAX, |_| {}))
     }
 
     pub fn level(&self, rule: Rule) -> Level {
@@ -126,7 +107,7 @@ impl Analysis {
     /// At most one for each sentence, in order, with those that were dismissed.
     pub fn all_warnings(&self) -> Vec<&Report> {
         let mut warnings: Vec<&Report> =
-            self.detected.iter().flatten().filter(|report| self.is_on(report)).collect();
+            self.detected.reports().filter(|report| self.is_on(report)).collect();
         warnings.sort_by_key(|report| report.sentence);
         warnings.dedup_by_key(|report| report.sentence);
         warnings
@@ -139,15 +120,16 @@ impl Analysis {
     /// In order, with what was dismissed.
     pub fn all_advice(&self) -> &[Report] {
         self.advice.get_or_init(|| {
-            let (essay, settings) = (&self.essay, &self.project.settings);
-            let advise = |paragraph: std::ops::Range<usize>| {
-                let join = paragraph_join::advise(essay, paragraph.clone(), settings)
+            let (scored, settings) = (&self.scored, &self.project.settings);
+            let advise = |paragraph: Range<usize>| {
+                let join = paragraph_join::advise(scored, paragraph.clone(), settings)
                     .map(|finding| (paragraph.start, finding));
-                let breaks = paragraph_break::advise(essay, paragraph, settings).into_iter();
+                let breaks = paragraph_break::advise(scored, paragraph, settings).into_iter();
                 join.into_iter()
-                    .chain(breaks.map(|sentence| (sentence, paragraph_break::finding(essay, sentence))))
+                    .chain(breaks.map(|sentence| (sentence, paragraph_break::finding(scored, sentence))))
             };
-            let reports = essay
+            let reports = self
+                .essay
                 .prose
                 .paragraphs()
                 .flat_map(advise)

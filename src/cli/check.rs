@@ -13,7 +13,7 @@ use crate::config::Rule;
 use crate::prose::Format;
 use crate::rules::paragraph_break;
 use crate::text;
-use crate::{files, fixes};
+use crate::{edits, files, fixes};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Output {
@@ -79,7 +79,7 @@ fn json_line(input: &Input, report: &Report) -> String {
         "path": input.name(), "rule": finding.rule, "start": span.start, "end": span.end, "line": line, "column": column,
         "severity": input.analysis.level(finding.rule), "confidence": finding.confidence, "message": finding.message.render(input.locale),
         "excerpt": input.analysis.essay.prose.text(report.sentence),
-        "fixes": fixes::of(&input.analysis.essay, report.sentence, finding).into_iter().map(fix).collect::<Vec<_>>(),
+        "fixes": fixes::of(&input.analysis, report).into_iter().map(fix).collect::<Vec<_>>(),
     });
     text::json_line(&row)
 }
@@ -93,16 +93,19 @@ impl Arguments {
             "its name does not tell its format, and a blank line could break it; if it is prose, pass --input-format"
         );
         let breaks: Vec<usize> = match self.paragraphs {
-            Some(count) => {
-                paragraph_break::propose(essay, 0..essay.len(), Some(count), &analysis.project.settings)?
-            }
+            Some(count) => paragraph_break::propose(
+                &analysis.scored,
+                0..essay.len(),
+                Some(count),
+                &analysis.project.settings,
+            )?,
             None => analysis
                 .advice()
                 .filter(|report| report.finding.rule == Rule::ParagraphBreak)
                 .map(|report| report.sentence)
                 .collect(),
         };
-        let edits = fixes::breaks(essay, &breaks);
+        let edits = edits::new_paragraphs(essay, &breaks);
         Ok((text::apply(&essay.source, &edits), edits.len()))
     }
 

@@ -1,12 +1,14 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use serde_json::json;
 
-use crate::model::Models;
+use crate::config::Depth;
+use crate::project::{Layers, Project};
 use crate::training::corpus::Corpus;
 use crate::training::table::Table;
-use crate::training::{gold, network, paper::experiments};
+use crate::training::{essays, gold, network, paper::experiments};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,6 +17,9 @@ pub struct Arguments {
     /// `default`, `paper`, or the path of a model file
     #[arg(long, global = true, default_value = "default")]
     model: String,
+    /// For `marked` and `connectives`; the rest measure the quick model
+    #[arg(long, global = true, value_enum)]
+    depth: Option<Depth>,
     /// The same seed and data give the same tables
     #[arg(long, global = true, default_value_t = 0)]
     seed: u64,
@@ -22,6 +27,21 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Experiment {
+    /// Measure the scores and warnings against the marks on essays
+    Marked {
+        /// Files of marked essays (.jsonl, .jsonl.xz)
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Measure how often the relation of a hidden connective is guessed
+    Connectives {
+        /// Corpus files that the model was not trained on
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// The most passages to take from each
+        #[arg(long, default_value_t = 50)]
+        passages: usize,
+    },
     /// Measure a model on planted faults, removed breaks and hidden connectives
     Faults {
         /// Folders of documents, or corpus files, that the model was not trained on
@@ -53,11 +73,18 @@ enum Experiment {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (models, seed) = (Models::named(&arguments.model, Path::new(""))?, arguments.seed);
+    let mut project = Project::default();
+    let flags = json!({ "model": arguments.model, "depth": arguments.depth });
+    project.refresh(None, &Layers { flags, ..Layers::default() })?;
+    let (models, seed) = (&project.scorers.quick, arguments.seed);
     let tables: Vec<Table> = match &arguments.experiment {
+        Experiment::Marked { paths } => vec![essays::marked(paths, &project)?],
+        Experiment::Connectives { paths, passages } => {
+            vec![essays::hidden_connectives(paths, *passages, &project, seed)?]
+        }
         Experiment::Faults { paths } => {
             let corpus = Corpus::read(paths, None)?;
-            network::evaluation::all(models.get(corpus.language), &corpus, seed)?
+            network::evaluation::all(models.model(corpus.language), &corpus, seed)?
         }
         Experiment::Coherence { train, test } => {
             let training = Corpus::read(std::slice::from_ref(train), None)?;
@@ -71,8 +98,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             experiments::segmentation(&Corpus::read(paths, None)?, *texts, seed)?
         }
         Experiment::Roles { treebank } => vec![gold::roles(treebank)?],
-        Experiment::Labelled { csv } => vec![gold::incoherent_sentences(csv, &models)?],
-        Experiment::Ratings { corpus } => vec![gold::cohesion_ratings(corpus, &models)?],
+        Experiment::Labelled { csv } => vec![gold::incoherent_sentences(csv, models)?],
+        Experiment::Ratings { corpus } => vec![gold::cohesion_ratings(corpus, models)?],
     };
     super::print(tables.iter().map(Table::to_string).collect::<Vec<_>>().join("\n"))
 }

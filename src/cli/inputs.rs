@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
@@ -10,8 +11,9 @@ use ropey::Rope;
 use serde_json::json;
 
 use super::folders::{self, Found};
+use super::progress::Progress;
 use crate::analysis::Analysis;
-use crate::config::{LanguageChoice, Sensitivity};
+use crate::config::{Depth, LanguageChoice, Sensitivity};
 use crate::files::{self, Decoded, LARGEST_DOCUMENT_BYTES};
 use crate::messages::{Locale, Message};
 use crate::project::{Layers, Project};
@@ -33,6 +35,9 @@ pub struct Options {
     /// How readily the model warns
     #[arg(long, value_enum)]
     sensitivity: Option<Sensitivity>,
+    /// quick uses the small network alone; close, the default, also reads with the encoder
+    #[arg(long, value_enum)]
+    depth: Option<Depth>,
     /// The language of the text
     #[arg(long, value_enum)]
     language: Option<LanguageChoice>,
@@ -45,6 +50,8 @@ pub struct Options {
     /// The encoding, such as shift_jis or utf-16le, instead of detecting it
     #[arg(long, value_parser = encoding)]
     encoding: Option<&'static Encoding>,
+    #[arg(skip)]
+    progress: Progress,
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding> {
@@ -99,7 +106,7 @@ impl Options {
             }
             name => name.map(str::to_owned),
         };
-        let flags = json!({ "model": model, "sensitivity": self.sensitivity, "language": self.language, "locale": self.locale });
+        let flags = json!({ "model": model, "sensitivity": self.sensitivity, "depth": self.depth, "language": self.language, "locale": self.locale });
         Ok(Layers { flags, ..Layers::default() })
     }
 
@@ -124,7 +131,8 @@ impl Options {
             } else {
                 Decoded::read(path, format, self.encoding)
             }?;
-            let analysis = Analysis::once(decoded.text.clone(), format, &project)?;
+            let quick = Analysis::new(decoded.text.clone(), format, &project, None, &AtomicBool::new(false))?;
+            let analysis = self.progress.settle(quick, path);
             Ok(Input {
                 path: path.to_owned(),
                 lines: Rope::from(decoded.text.as_str()),
@@ -161,6 +169,7 @@ impl Options {
         for path in found.unread.iter().filter(|path| !matches!(self.project(path), Ok(None))) {
             super::note(&format!("{}: not read: {UNSUPPORTED}", path.display()));
         }
+        self.progress.expect(found.documents.iter().flatten());
         let (mut found, mut complaints) =
             (found.documents.into_iter().peekable(), foldhash::HashSet::default());
         while found.peek().is_some() {
@@ -169,6 +178,7 @@ impl Options {
                 .into_par_iter()
                 .map(|path| self.read(&path?)?.as_ref().map(&work).transpose())
                 .collect();
+            self.progress.hide();
             for result in done {
                 match result {
                     Ok(output) => output.map_or(Ok(()), &mut emit)?,

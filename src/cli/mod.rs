@@ -2,12 +2,15 @@
 
 mod check;
 mod ci;
+mod describe;
 mod eval;
 mod folders;
 mod inputs;
 mod outputs;
+mod progress;
 mod readable;
 mod report;
+mod review;
 mod scores;
 mod train;
 
@@ -22,6 +25,13 @@ use outputs::refuse_to_replace_a_document;
 
 const WARNINGS: u8 = 1;
 const FAILURE: u8 = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Listing {
+    Text,
+    /// One object a line
+    Json,
+}
 
 #[derive(Parser)]
 #[command(name = "tsunagari", version, about)]
@@ -40,6 +50,8 @@ enum Command {
     },
     /// Report findings; exits 0 with no warnings, 1 with warnings, 2 on an error
     Check(check::Arguments),
+    /// Ask about the places most worth rereading; exits 0 whatever it finds
+    Review(review::Arguments),
     /// Print the model's probabilities for every sentence
     Scores(scores::Arguments),
     /// Write the flow map of a document, as one HTML page
@@ -48,6 +60,9 @@ enum Command {
     Train(train::Arguments),
     /// Measure a model, or rerun the papers' experiments
     Eval(eval::Arguments),
+    /// Print what the close reading is told of each sentence, for the script that trains it
+    #[command(hide = true)]
+    Describe,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the JSON schema of the settings
@@ -71,6 +86,8 @@ pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Serve { .. } => crate::server::serve(),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Review(arguments) => review::run(&arguments),
+        Command::Describe => describe::run(),
         Command::Scores(arguments) => scores::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),

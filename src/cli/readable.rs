@@ -9,7 +9,8 @@ use super::inputs::Input;
 use crate::analysis::{Coverage, Report, Unjudged};
 use crate::config::Level;
 use crate::prose::Format;
-use crate::rules::{FEWEST_SENTENCES, Finding};
+use crate::rules::Finding;
+use crate::scoring::FEWEST_SENTENCES;
 use crate::text::{Span, excerpt, printable};
 
 /// With the gutter, an excerpt fits in 80 columns. A Japanese paragraph is one very long line.

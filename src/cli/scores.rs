@@ -2,82 +2,95 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::FAILURE;
 use super::inputs::{Input, Options};
+use super::{FAILURE, Listing};
 use crate::config::Rule;
+use crate::scores::Score;
 use crate::text::{self, excerpt, printable};
 
-const RULES: [Rule; 4] = [Rule::MissingLink, Rule::OffTopic, Rule::Misplaced, Rule::ParagraphBreak];
+/// With their headings in the table. The quick scorers' come first, and are listed at any depth.
+const COLUMNS: [(Rule, &str); 4] = [
+    (Rule::MissingLink, "missing"),
+    (Rule::OffTopic, "off-topic"),
+    (Rule::Misplaced, "misplaced"),
+    (Rule::ParagraphBreak, "break"),
+];
+const NARROWEST_CELL: usize = 6;
 const EXCERPT_COLUMNS: usize = 36;
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Output {
-    Text,
-    /// One object a line
-    Json,
-}
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files or folders; standard input if there are none, or for `-`
     paths: Vec<PathBuf>,
     /// How to print scores
-    #[arg(long, value_enum, default_value_t = Output::Text)]
-    format: Output,
+    #[arg(long, value_enum, default_value_t = Listing::Text)]
+    format: Listing,
     #[command(flatten)]
     options: Options,
 }
 
-/// In the order of `RULES`.
-fn scores(input: &Input, index: usize) -> [Option<f32>; 4] {
-    input.analysis.essay.scores[index]
-        .map_or([None; 4], |s| [Some(s.missing_link), s.off_topic, s.misplaced, Some(s.paragraph_break)])
+/// Each score's key and its heading.
+fn listed(input: &Input) -> Vec<(Score, &'static str, &'static str)> {
+    let mut listed = Vec::from(COLUMNS.map(|(rule, heading)| (rule.into(), rule.name(), heading)));
+    if (0..input.analysis.essay.len()).any(|index| input.analysis.scored.is_read_closely(index)) {
+        let is_new =
+            |rule: &&Rule| rule.is_learned_warning() && COLUMNS.iter().all(|column| column.0 != **rule);
+        listed.push((Score::Doubt, "doubt", "doubt"));
+        listed.extend(Rule::ALL.iter().filter(is_new).map(|&rule| (rule.into(), rule.name(), "")));
+    }
+    listed
 }
 
-fn json_line(input: &Input, index: usize) -> String {
-    let (essay, span) = (&input.analysis.essay, input.analysis.essay.span(index));
-    let scores: serde_json::Map<String, serde_json::Value> = RULES
-        .iter()
-        .zip(scores(input, index))
-        .map(|(rule, score)| (rule.name().to_owned(), json!(score)))
-        .collect();
-    let (line, text) = (input.line_and_column(span.start).0, essay.prose.text(index));
-    let path = input.name();
-    text::json_line(
-        &json!({ "path": path, "start": span.start, "end": span.end, "line": line, "text": text, "scores": scores }),
-    )
+fn json_lines(input: &Input) -> String {
+    let (essay, listed) = (&input.analysis.essay, listed(input));
+    let line = |index: usize| {
+        let (span, given) = (essay.span(index), input.analysis.scored.scores(index));
+        let scores: Map<String, Value> =
+            listed.iter().map(|&(score, key, _)| (key.to_owned(), json!(given.get(score)))).collect();
+        let (path, line, text) = (input.name(), input.line_and_column(span.start).0, essay.prose.text(index));
+        text::json_line(
+            &json!({ "path": path, "start": span.start, "end": span.end, "line": line, "text": text, "scores": scores }),
+        )
+    };
+    (0..essay.len()).map(line).collect()
 }
 
-fn text_line(input: &Input, index: usize) -> String {
-    let essay = &input.analysis.essay;
-    let cells = scores(input, index).map(|score| score.map_or("-".to_owned(), |score| format!("{score:.2}")));
-    let line = input.line_and_column(essay.span(index).start).0;
+fn table(input: &Input) -> String {
+    let (essay, mut columns) = (&input.analysis.essay, listed(input));
+    columns.retain(|(.., heading)| !heading.is_empty());
+    let line = |index: usize| {
+        let cell = |&(score, _, heading): &(Score, &str, &str)| {
+            let value = input
+                .analysis
+                .scored
+                .scores(index)
+                .get(score)
+                .map_or("-".to_owned(), |value| format!("{value:.2}"));
+            format!(" {value:>0$}", heading.len().max(NARROWEST_CELL))
+        };
+        let (line, cells) =
+            (input.line_and_column(essay.span(index).start).0, String::from_iter(columns.iter().map(cell)));
+        format!("{line:>5}{cells}  {}\n", excerpt(essay.prose.text(index), EXCERPT_COLUMNS))
+    };
+    let headings: String =
+        columns.iter().map(|(.., heading)| format!(" {heading:>NARROWEST_CELL$}")).collect();
     format!(
-        "{line:>5} {:>7} {:>9} {:>9} {:>6}  {}\n",
-        cells[0],
-        cells[1],
-        cells[2],
-        cells[3],
-        excerpt(essay.prose.text(index), EXCERPT_COLUMNS)
+        "{}\n line{headings}\n{}",
+        printable(&input.name()),
+        String::from_iter((0..essay.len()).map(line))
     )
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let table = |input: &Input| -> Result<String> {
-        input.omissions().iter().for_each(|omission| super::note(omission));
-        let sentences = 0..input.analysis.essay.len();
-        Ok(match arguments.format {
-            Output::Json => sentences.map(|index| json_line(input, index)).collect(),
-            Output::Text => {
-                let header =
-                    format!("{}\n line missing off-topic misplaced  break\n", printable(&input.name()));
-                sentences.fold(header, |table, index| table + &text_line(input, index))
-            }
-        })
+    let list = |input: &Input| {
+        let printed = if arguments.format == Listing::Json { json_lines(input) } else { table(input) };
+        Ok((input.omissions(), printed))
     };
-    let failed =
-        arguments.options.for_each(&arguments.paths, table, |table| super::print(table).map(drop))?;
+    let failed = arguments.options.for_each(&arguments.paths, list, |(omissions, printed)| {
+        omissions.iter().for_each(|omission| super::note(omission));
+        super::print(printed).map(drop)
+    })?;
     Ok(ExitCode::from(FAILURE * u8::from(failed)))
 }

@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             let extra = (!arguments.extra.is_empty())
                 .then(|| Corpus::read(&arguments.extra, Some(corpus.language)))
                 .transpose()?;
-            let start = (!arguments.from_scratch).then(|| Models::Default.get(corpus.language));
+            let start = (!arguments.from_scratch).then(|| Models::Default.model(corpus.language));
             let sentences = corpus.sentences() + extra.as_ref().map_or(0, Corpus::sentences);
             let steps =
                 arguments.steps.unwrap_or((sentences / SENTENCES_PER_DEFAULT_STEP).max(FEWEST_DEFAULT_STEPS));

@@ -22,6 +22,9 @@ pub struct Settings {
     /// How readily the model warns. Higher finds more, with more false alarms.
     #[schemars(extend("x-ja" = "指摘の出やすさ。高いほど多く見つけますが、誤った指摘も増えます。"))]
     pub sensitivity: Sensitivity,
+    /// close reads the text again with the encoder after a pause. quick uses the small network alone.
+    #[schemars(extend("x-ja" = "close では入力が止まったあとに精読します。quick では小さなモデルだけを使います。"))]
+    pub depth: Depth,
     pub paragraph_length: ParagraphLength,
     /// When warnings are updated: as you type, or on saving.
     #[schemars(extend("x-ja" = "指摘を更新するタイミング。入力のたびか、保存したときか。"))]
@@ -55,6 +58,7 @@ impl Default for Settings {
         Self {
             version: Version(1),
             sensitivity: Sensitivity::Normal,
+            depth: Depth::Close,
             paragraph_length: ParagraphLength::default(),
             run: Run::Live,
             lenses: true,
@@ -87,6 +91,13 @@ impl TryFrom<u32> for Version {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Depth {
+    Quick,
+    Close,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Sensitivity {
     Low,

@@ -64,14 +64,20 @@ rules! {
         "A sentence that belongs somewhere else in the text." "別の位置にあるべき文。"
     MissingLink missing_link "missing-link" Information
         "A jump from one sentence to the next." "前の文からの飛躍。"
+    WrongConnective wrong_connective "wrong-connective" Information
+        "A connective whose relation does not hold." "文と文の関係に合わない接続語。"
+    MissingConnective missing_connective "missing-connective" Information
+        "A turn in the argument with no signal." "接続語のない話の転換。"
+    Contradiction contradiction "contradiction" Information
+        "A sentence that conflicts with an earlier one." "前の内容と食い違う文。"
     DanglingReference dangling_reference "dangling-reference" Information
-        "A reference back to something that has not been said." "指す先のない「前述の」「後者」など。"
+        "A reference back to something that has not been said." "指す先のない「この計画」「後者」など。"
     BrokenSequence broken_sequence "broken-sequence" Information
         "A numbered series with an item missing." "項目の欠けた列挙。"
     RepeatedConnective repeated_connective "repeated-connective" Information
         "The same connective on neighbouring sentences." "隣り合う文での同じ接続語。"
     RepeatedSentence repeated_sentence "repeated-sentence" Information
-        "A sentence that repeats a recent one almost word for word." "直前の文とほぼ同じ文。"
+        "A sentence that adds nothing to an earlier one." "前の文の繰り返しになっている文。"
     TermDrift term_drift "term-drift" Off
         "One thing called by two synonyms within a passage." "同じものを指す語のゆれ。"
     ParagraphBreak paragraph_break "paragraph-break" Hint
@@ -86,8 +92,9 @@ impl Rule {
         matches!(self, Self::ParagraphBreak | Self::ParagraphJoin)
     }
 
-    /// These are one verdict under three names, and an edit nearby can change which it gets.
+    /// These are one verdict under several names, and an edit nearby can change which it gets.
     pub fn is_learned_warning(self) -> bool {
-        matches!(self, Self::OffTopic | Self::Misplaced | Self::MissingLink)
+        !self.is_advice()
+            && !matches!(self, Self::BrokenSequence | Self::RepeatedConnective | Self::TermDrift)
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::features::Reading;
+use crate::language::Parsed;
 use crate::language::{Lexicon, Word};
 
 /// A stretch of this many sentences without a member is a gap.
@@ -67,11 +67,10 @@ pub fn build(mentions: impl Iterator<Item = (Member, Senses)>) -> Vec<Chain> {
 }
 
 /// Every noun is in exactly one of the chains, if only by itself.
-pub fn of_nouns<'a>(readings: impl Iterator<Item = &'a Reading>) -> Vec<Chain> {
-    build(readings.enumerate().flat_map(|(sentence, reading)| {
-        let lexicon = Lexicon::of(reading.language);
-        let nouns =
-            reading.parsed.words.iter().enumerate().filter(|(_, word)| word.class.is_noun()).take(MOST_NOUNS);
+pub fn of_nouns<'a>(sentences: impl Iterator<Item = &'a Parsed>) -> Vec<Chain> {
+    build(sentences.enumerate().flat_map(|(sentence, parsed)| {
+        let lexicon = Lexicon::of(parsed.language);
+        let nouns = parsed.words.iter().enumerate().filter(|(_, word)| word.class.is_noun()).take(MOST_NOUNS);
         nouns.map(move |(index, word)| {
             (Member { sentence, word: index, modifier: word.modifier }, senses(lexicon, word))
         })

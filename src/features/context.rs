@@ -6,7 +6,7 @@ use ndarray::Array2;
 
 use super::grid::{Grid, Roles};
 use super::similarity::{self, AFTER, BEFORE, Matched, PAIR_WIDTH, Profile};
-use super::{Slot, chains, concatenated, surface};
+use super::{Placed, chains, concatenated, surface};
 use crate::language::{Role, TokenClass, VECTOR_WIDTH};
 
 pub const REACH: usize = 10;
@@ -75,8 +75,8 @@ pub fn pair_row(earlier: usize, later: usize) -> usize {
 }
 
 /// Fills only the `wanted` rows, and the pairs that they are in.
-pub fn describe(slots: &[Slot<'_>], sections: &[Range<usize>], wanted: Range<usize>) -> Context {
-    let mut profiles: Vec<Profile<'_>> = slots.iter().map(|slot| Profile::new(slot.reading)).collect();
+pub fn describe(slots: &[Placed<'_>], sections: &[Range<usize>], wanted: Range<usize>) -> Context {
+    let mut profiles: Vec<Profile<'_>> = slots.iter().map(|slot| Profile::new(slot.parsed)).collect();
     let mut pairs = Array2::zeros((wanted.end * REACH, PAIR_WIDTH));
     for earlier in 0..wanted.end {
         for later in wanted.start.max(earlier + 1)..sections[earlier].end.min(earlier + REACH + 1) {
@@ -154,21 +154,18 @@ fn mention(word: &Matched, place: usize, words: usize) -> [f32; MENTION_WIDTH] {
 }
 
 /// Transitions into the last sentence, from each of the two before it.
-fn grid(segment: &[Slot<'_>], values: &mut [f32]) {
-    let grid = Grid::of_nouns(segment.iter().map(|slot| &slot.reading.parsed));
+fn grid(segment: &[Placed<'_>], values: &mut [f32]) {
+    let grid = Grid::of_nouns(segment.iter().map(|slot| slot.parsed));
     let target = segment.len() - 1;
     for (source, shares) in (0..target).rev().zip(values.chunks_mut(TRANSITIONS)) {
         grid.add_transitions(&[source, target], Roles::WithTopic, gain::TRANSITION, shares);
     }
 }
 
-fn cues(window: &[Slot<'_>], index: usize, values: &mut [f32]) {
-    let points = chains::points(&chains::of_nouns(window.iter().map(|slot| slot.reading)), window.len());
-    let parameters = surface::parameters(
-        &window[index - 1].reading.parsed.cues,
-        &window[index].reading.parsed.cues,
-        points[index],
-    );
+fn cues(window: &[Placed<'_>], index: usize, values: &mut [f32]) {
+    let points = chains::points(&chains::of_nouns(window.iter().map(|slot| slot.parsed)), window.len());
+    let parameters =
+        surface::parameters(&window[index - 1].parsed.cues, &window[index].parsed.cues, points[index]);
     for (value, parameter) in values.iter_mut().zip(parameters) {
         *value = gain::CUE * parameter.sqrt();
     }

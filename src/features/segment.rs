@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::chains;
 use super::grid::{Grid, Roles};
-use super::{Reading, chains};
+use crate::language::Parsed;
 use crate::language::Relation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -24,8 +25,8 @@ const MULTI_ANGLE: usize = 1;
 const EXPANDING: usize = 2;
 
 /// A sentence with no connective is 連鎖, which is expanding.
-fn group(reading: &Reading) -> usize {
-    match reading.parsed.cues.connective.map(|connective| connective.relation) {
+fn group(parsed: &Parsed) -> usize {
+    match parsed.cues.connective.map(|connective| connective.relation) {
         Some(Relation::Consequence | Relation::Contrast) => LOGICAL,
         Some(Relation::Addition | Relation::Comparison | Relation::Shift) => MULTI_ANGLE,
         _ => EXPANDING,
@@ -49,14 +50,12 @@ impl FeatureSet {
     }
 }
 
-fn chain_grid(segment: &[&Reading]) -> Grid {
+fn chain_grid(segment: &[&Parsed]) -> Grid {
     let chains = chains::of_nouns(segment.iter().copied());
     let members =
         (0..).zip(&chains).flat_map(|(id, chain)| chain.members.iter().map(move |member| (id, member)));
     Grid::new(
-        members.map(|(id, member)| {
-            (id, member.sentence, segment[member.sentence].parsed.words[member.word].role)
-        }),
+        members.map(|(id, member)| (id, member.sentence, segment[member.sentence].words[member.word].role)),
     )
 }
 
@@ -74,13 +73,12 @@ fn add_ngrams(grid: &Grid, groups: &[usize], roles: Roles, values: &mut [f32]) {
     }
 }
 
-pub fn vector(segment: &[&Reading], set: FeatureSet, context: usize) -> Vec<f32> {
+pub fn vector(segment: &[&Parsed], set: FeatureSet, context: usize) -> Vec<f32> {
     let (roles, group_count, grid_count) = set.distinctions();
-    let groups: Vec<usize> = segment.iter().map(|reading| group(reading) % group_count).collect();
+    let groups: Vec<usize> = segment.iter().map(|parsed| group(parsed) % group_count).collect();
     let mut values = vec![0.0; set.width(context)];
     let per_grid = values.len() / grid_count;
-    let grids =
-        [|segment: &[&Reading]| Grid::of_nouns(segment.iter().map(|reading| &reading.parsed)), chain_grid];
+    let grids = [|segment: &[&Parsed]| Grid::of_nouns(segment.iter().copied()), chain_grid];
     for (values, grid) in values.chunks_mut(per_grid).zip(grids) {
         let (grid, target) = (grid(segment), segment.len() - 1);
         if set == FeatureSet::Each {
@@ -154,8 +152,8 @@ mod tests {
 
     #[test]
     fn each_relates_every_context_sentence_to_the_target() {
-        let readings = ["猫が鳴く。", "雨を見る。", "猫は眠る。"].map(|text| Reading::new(Japanese, text));
-        let values = vector(&readings.each_ref(), FeatureSet::Each, 2);
+        let sentences = ["猫が鳴く。", "雨を見る。", "猫は眠る。"].map(|text| Japanese.parse(text));
+        let values = vector(&sentences.each_ref(), FeatureSet::Each, 2);
         assert_counts(&values[50..75], Roles::WithTopic, 2.0, &[(&[N, Topic], 1.0), (&[O, N], 1.0)]);
         assert_counts(&values[125..150], Roles::WithTopic, 2.0, &[(&[S, Topic], 1.0), (&[N, N], 1.0)]);
     }

@@ -1,7 +1,8 @@
 //! How two sentences' words match, exactly and by meaning.
 
-use super::{Reading, UNIT_LENGTH, concatenated};
+use super::concatenated;
 use crate::language::{Lexicon, Role, Status, Token, TokenClass, VECTOR_WIDTH, Word};
+use crate::language::{Parsed, UNIT_LENGTH};
 
 /// Only a sentence's first words are matched, which keeps a pair's cost bounded.
 const MOST_WORDS: usize = 40;
@@ -38,33 +39,6 @@ pub const AFTER: usize = 1;
 
 type Wide = [i16; VECTOR_WIDTH];
 
-/// A set of keys, small enough to compare in a few instructions.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bloom([u64; 8]);
-
-impl Bloom {
-    const BITS: f32 = 512.0;
-    /// Added to each set's size, so that two tiny sets do not match strongly by luck.
-    const SMOOTHING: f32 = 2.0;
-
-    /// A key's top three bits pick a block, and its next six a bit there.
-    pub fn of(keys: impl IntoIterator<Item = u32>) -> Self {
-        let mut blocks = [0; 8];
-        keys.into_iter().for_each(|key| blocks[(key >> 29) as usize] |= 1 << (key >> 23 & 63));
-        Self(blocks)
-    }
-
-    /// Beyond what chance would give.
-    #[inline(always)]
-    fn overlap(&self, other: &Self) -> f32 {
-        let bits = |blocks: [u64; 8]| blocks.iter().map(|block| block.count_ones()).sum::<u32>() as f32;
-        let (first, second, common) =
-            (bits(self.0), bits(other.0), bits(std::array::from_fn(|block| self.0[block] & other.0[block])));
-        let by_chance = first * second / Self::BITS;
-        gain::OVERLAP * (common - by_chance) / ((first + Self::SMOOTHING) * (second + Self::SMOOTHING)).sqrt()
-    }
-}
-
 /// A word, and the best match that it has found so far on each side.
 #[derive(Clone, Copy, Debug)]
 pub struct Matched {
@@ -83,7 +57,7 @@ pub struct Matched {
 
 /// A sentence, laid out for comparing.
 pub struct Profile<'a> {
-    reading: &'a Reading,
+    parsed: &'a Parsed,
     pub words: Vec<Matched>,
     /// Widened, so that dot products compile to multiply-add instructions.
     vectors: Vec<Wide>,
@@ -185,11 +159,11 @@ pub fn cosine(a: &Wide, b: &Wide) -> f32 {
 }
 
 impl<'a> Profile<'a> {
-    pub fn new(reading: &'a Reading) -> Self {
-        let lexicon = Lexicon::of(reading.language);
-        let count = reading.parsed.words.len().min(MOST_WORDS);
+    pub fn new(parsed: &'a Parsed) -> Self {
+        let lexicon = Lexicon::of(parsed.language);
+        let count = parsed.words.len().min(MOST_WORDS);
         let (mut words, mut vectors) = (Vec::<Matched>::with_capacity(count), Vec::with_capacity(count));
-        for word in &reading.parsed.words {
+        for word in &parsed.words {
             if let Some(seen) = words.iter_mut().find(|seen| seen.key == word.key) {
                 seen.role = seen.role.max(word.role);
             } else if words.len() < MOST_WORDS {
@@ -210,7 +184,7 @@ impl<'a> Profile<'a> {
             }
         }
         let mass = words.iter().map(|word| word.weight).sum();
-        Self { reading, words, vectors, meaning: reading.meaning.map(i16::from), mass }
+        Self { parsed, words, vectors, meaning: parsed.vector.map(i16::from), mass }
     }
 
     /// Given each word's best match in a sentence `distance` away on one `side`. Notes it in the word too.
@@ -262,15 +236,15 @@ pub fn compare(earlier: &mut Profile<'_>, later: &mut Profile<'_>, distance: u8)
         }
         shared += if *ahead == SAME_WORD { word.weight } else { 0.0 };
     }
-    let (first, second) = (earlier.reading, later.reading);
-    let years = first.parsed.year.zip(second.parsed.year).map(|(from, to)| f32::from(to) - f32::from(from));
-    let (first_tokens, second_tokens) = (first.parsed.tokens.iter(), second.parsed.tokens.iter());
+    let (first, second) = (earlier.parsed, later.parsed);
+    let years = first.year.zip(second.year).map(|(from, to)| f32::from(to) - f32::from(from));
+    let (first_tokens, second_tokens) = (first.tokens.iter(), second.tokens.iter());
     let closing = earlier.words.len().saturating_sub(CLOSING_WORDS)..earlier.words.len();
     let likeness = Likeness {
         meaning: gain::MEANING * cosine(&earlier.meaning, &later.meaning),
         shared_words: f32::sqrt(shared),
-        shared_fragments: first.fragments.overlap(&second.fragments),
-        shared_phrases: first.phrases.overlap(&second.phrases),
+        shared_fragments: gain::OVERLAP * first.fragments.overlap(&second.fragments),
+        shared_phrases: gain::OVERLAP * first.phrases.overlap(&second.phrases),
         same_opening: gain::SAME_OPENING
             * common_run(first_tokens.clone(), second_tokens.clone(), OPENING_TOKENS),
         same_closing: gain::SAME_CLOSING

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Reading;
 use super::chains::{self, Points};
+use crate::language::Parsed;
 use crate::language::{Cues, Relation};
 
 pub const PARAMETERS: usize = 23;
@@ -46,11 +46,9 @@ pub fn parameters(before: &Cues, after: &Cues, chains: Points) -> Parameters {
 }
 
 /// The parameters of the joint before each sentence but the first.
-pub fn joints(text: &[&Reading]) -> Vec<Parameters> {
+pub fn joints(text: &[&Parsed]) -> Vec<Parameters> {
     let points = chains::points(&chains::of_nouns(text.iter().copied()), text.len());
-    (1..text.len())
-        .map(|after| parameters(&text[after - 1].parsed.cues, &text[after].parsed.cues, points[after]))
-        .collect()
+    (1..text.len()).map(|after| parameters(&text[after - 1].cues, &text[after].cues, points[after])).collect()
 }
 
 /// What texts are clustered by: each parameter's mean over the joints.

@@ -1,15 +1,20 @@
 //! Searches for the places where a sentence fits better than it does now.
 
-use super::edits::{self, Place};
-use super::{Fix, relocate};
+use super::{Fix, trial};
+use crate::analysis::Analysis;
+use crate::config::Rule;
+use crate::edits::{self, Place};
 use crate::essay::Essay;
+use crate::features::Placed;
 use crate::messages::Message;
-use crate::model::{Placed, Scores, logit};
-use crate::text::excerpt;
+use crate::rules::{misplaced, quotation};
+use crate::scores::{Scores, logit};
+use crate::scoring::Scored;
 
 const SEARCH_REACH: usize = 40;
 const SHORTLIST: usize = 10;
-const MOST_MOVES: usize = 3;
+/// Each trial may take a close reading.
+const MOST_TRIALS: usize = 4;
 /// Sentences of context on each side, for the first look at every place and then for the shortlist.
 const GLANCE: usize = 2;
 const STUDY: usize = 8;
@@ -17,89 +22,101 @@ const STUDY: usize = 8;
 const FOLLOWER_WEIGHT: f32 = 0.3;
 /// A follower's usual log-odds, for a place that has none.
 const USUAL_FIT: f32 = 3.0;
-/// A paragraph's first sentence is seldom the one that was misplaced.
-const OPENING_COST: f32 = 2.0;
-const QUOTED_COLUMNS: usize = 20;
+/// What the close reading's pointing at a place adds to its merit.
+const HOME_BONUS: f32 = 2.0;
+/// The log-odds that a place must reach. A sentence foreign to the whole text goes only to a convincing one.
+const LEAST_FIT: f32 = -0.5;
+const LEAST_FIT_FOR_A_STRAY: f32 = 1.0;
 
-/// The log-odds that the sentence is sound at a place, and the place's merit overall.
-fn fit(essay: &Essay, index: usize, place: Place, reach: usize) -> (f32, f32) {
-    let (anchor, next) = match place {
-        Place::After(other) => (other, other + 1),
-        Place::Before(other) => (other, other),
+/// A gap between sentences, named by the one before it.
+#[derive(Clone, Copy)]
+struct Fit {
+    after: usize,
+    /// The log-odds that the sentence is sound there.
+    soundness: f32,
+    merit: f32,
+    /// Between two paragraphs, whether it reads more like the start of the next than the end of the last.
+    opens_next: bool,
+}
+
+fn fit(scored: &Scored, index: usize, after: usize, reach: usize) -> Fit {
+    let near = scored.essay.prose.nearby(after, reach + 1);
+    let context = near.start.max((after + 1).saturating_sub(reach))..near.end.min(after + 1 + reach);
+    let at = after + 1 - context.start - usize::from(context.contains(&index) && index <= after);
+    let mut run = scored.run_without(context, index);
+    run.insert(at, Placed { opens_paragraph: false, ..scored.placed(index) });
+    let score = |run: &[Placed<'_>]| scored.quick_scorer(index).score(run, at..run.len().min(at + 2));
+    let mut scores = score(&run);
+    let readiness = |place: usize| scores.get(place).and_then(|scores| scores.get(Rule::ParagraphBreak));
+    let opens_next = run.get(at + 1).is_some_and(|next| next.opens_paragraph) && readiness(0) > readiness(1);
+    if opens_next {
+        (run[at].opens_paragraph, run[at + 1].opens_paragraph) = (true, false);
+        scores = score(&run);
+    }
+    let soundness = |scores: &Scores| if scores.is_empty() { f32::MIN } else { -logit(scores.fault()) };
+    let (own, follower) = (soundness(&scores[0]), scores.get(1).map_or(USUAL_FIT, soundness));
+    Fit { after, soundness: own, merit: own + FOLLOWER_WEIGHT * follower, opens_next }
+}
+
+/// The places at a gap, the better first. Between two paragraphs there is one in each.
+fn places_at(essay: &Essay, index: usize, fit: Fit) -> Vec<Place> {
+    let next = fit.after + 1 + usize::from(fit.after + 1 == index);
+    let ends_paragraph =
+        next < essay.len() && essay.marks(next).opens_paragraph && !essay.marks(next).opens_section;
+    match (ends_paragraph, fit.opens_next) {
+        (true, true) => vec![Place::Before(next), Place::After(fit.after)],
+        (true, false) => vec![Place::After(fit.after), Place::Before(next)],
+        (false, _) => vec![Place::After(fit.after)],
+    }
+}
+
+/// Best first, where the sentence is likelier to be sound than it is now.
+fn search(scored: &Scored, index: usize, rule: Rule) -> Vec<Place> {
+    let (essay, home) = (&*scored.essay, misplaced::home(scored, index).filter(|_| rule == Rule::Misplaced));
+    let is_another_place = |after: usize| after + 1 != index || essay.marks(index).opens_paragraph;
+    let gaps = essay.prose.nearby(index, SEARCH_REACH);
+    let gaps =
+        gaps.filter(|&after| is_another_place(after) && edits::can_move(essay, index, Place::After(after)));
+    let rank = |gaps: Vec<usize>, reach: usize| {
+        let mut fits: Vec<Fit> = gaps.into_iter().map(|after| fit(scored, index, after, reach)).collect();
+        fits.iter_mut().filter(|fit| Some(fit.after) == home).for_each(|fit| fit.merit += HOME_BONUS);
+        fits.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+        fits
     };
-    let near = essay.prose.nearby(anchor, reach + 1);
-    let context = near.start.max(next.saturating_sub(reach))..near.end.min(next + reach);
-    let at = next - context.start - usize::from(context.contains(&index) && index < next);
-    let mut run = essay.run_without(context, index);
-    let opens_paragraph = matches!(place, Place::Before(_)) && std::mem::take(&mut run[at].opens_paragraph);
-    run.insert(at, Placed { opens_paragraph, ..essay.placed(index) });
-    let scores = essay.model(index).score(&run, at..run.len().min(at + 2));
-    let soundness = |scores: Scores| -logit(scores.fault());
-    let own = scores[0].map_or(f32::MIN, soundness);
-    let follower = scores.get(1).copied().flatten().map_or(USUAL_FIT, soundness);
-    (
-        own,
-        own + FOLLOWER_WEIGHT * follower - if matches!(place, Place::Before(_)) { OPENING_COST } else { 0.0 },
-    )
+    let glanced = rank(gaps.collect(), GLANCE).into_iter().map(|fit| fit.after).enumerate();
+    let shortlist =
+        glanced.filter(|&(rank, after)| rank < SHORTLIST || Some(after) == home).map(|(_, after)| after);
+    let least = if rule == Rule::OffTopic { LEAST_FIT_FOR_A_STRAY } else { LEAST_FIT };
+    let present = -logit(scored.quick_scores(index).likeliest_fault());
+    let is_better = |fit: &Fit| fit.soundness > present.max(least) || Some(fit.after) == home;
+    let fits = rank(shortlist.collect(), STUDY).into_iter().filter(is_better);
+    fits.flat_map(|fit| places_at(essay, index, fit)).collect()
 }
 
 fn title(essay: &Essay, index: usize, place: Place) -> Message {
-    let quote = |other: usize| {
-        excerpt(essay.prose.text(other), essay.language(other).pick(QUOTED_COLUMNS, QUOTED_COLUMNS + 10))
-    };
-    match (place, is_swap(essay, index, place)) {
-        (Place::After(other), true) if other > index => Message::new("swap-with-next"),
-        (_, true) => Message::new("swap-with-previous"),
-        (Place::After(other), false) => Message::new("move-after").with("opening", quote(other)),
-        (Place::Before(other), false) => Message::new("move-before").with("opening", quote(other)),
-    }
-}
-
-fn is_swap(essay: &Essay, index: usize, place: Place) -> bool {
     let continues = |sentence: usize| !essay.marks(sentence).opens_paragraph;
     match place {
-        Place::After(other) => {
-            other == index + 1 && continues(other)
-                || other + 2 == index && continues(index) && continues(index - 1)
+        Place::After(other) if other == index + 1 && continues(other) => Message::new("swap-with-next"),
+        Place::After(other) if other + 2 == index && continues(index) && continues(index - 1) => {
+            Message::new("swap-with-previous")
         }
-        Place::Before(other) => other + 1 == index && continues(index),
+        Place::Before(other) if other + 1 == index && continues(index) => Message::new("swap-with-previous"),
+        Place::After(other) => Message::new("move-after").with("opening", quotation(essay, other)),
+        Place::Before(other) => Message::new("move-before").with("opening", quotation(essay, other)),
     }
 }
 
-/// Up to three moves, and a swap with a neighbour, where the sentence is likelier to be sound than
-/// it is now. `least_fit` is a further bar, in log-odds.
-pub fn moves(essay: &Essay, index: usize, least_fit: f32) -> Vec<Fix> {
-    let Some(present) = essay.scores[index].map(|scores| -logit(scores.alarm())) else { return Vec::new() };
-    let others = essay.prose.nearby(index, SEARCH_REACH).filter(|&other| other != index);
-    let after = others
-        .clone()
-        .filter(|&other| other + 1 != index || essay.marks(index).opens_paragraph)
-        .map(Place::After);
-    let before = others
-        .filter(|&other| essay.marks(other).opens_paragraph && !essay.marks(other).opens_section)
-        .map(Place::Before);
-    let rank = |places: Vec<Place>, reach: usize| {
-        let judge = |place: Place| {
-            let (sound, merit) = fit(essay, index, place, reach);
-            (place, sound, merit)
+/// The moves that leave the sentence with no warning.
+pub fn moves(analysis: &Analysis, index: usize, rule: Rule) -> impl Iterator<Item = Fix> {
+    let essay = &*analysis.essay;
+    let possible = search(&analysis.scored, index, rule).into_iter();
+    let possible = possible.filter_map(move |place| Some((place, edits::relocate(essay, index, place)?)));
+    possible.take(MOST_TRIALS).filter_map(move |(place, edits)| {
+        let next = match place {
+            Place::After(other) => other + 1,
+            Place::Before(other) => other,
         };
-        let mut ranked: Vec<(Place, f32, f32)> = places.into_iter().map(judge).collect();
-        ranked.sort_by(|a, b| b.2.total_cmp(&a.2));
-        ranked
-    };
-    let glanced =
-        rank(after.chain(before).filter(|&place| edits::can_move(essay, index, place)).collect(), GLANCE)
-            .into_iter()
-            .enumerate();
-    let shortlist = glanced
-        .filter(|&(rank, (place, ..))| rank < SHORTLIST || is_swap(essay, index, place))
-        .map(|(_, (place, ..))| place);
-    let mut found: Vec<Fix> = Vec::new();
-    for (place, fit, _) in rank(shortlist.collect(), STUDY) {
-        let wanted = fit > present.max(least_fit)
-            && (found.len() < MOST_MOVES || found.len() == MOST_MOVES && is_swap(essay, index, place));
-        let fix = || relocate(essay, index, place, title(essay, index, place));
-        found.extend(wanted.then(fix).flatten());
-    }
-    found
+        let is_cured = trial::cures(analysis, &edits, next - usize::from(index < next));
+        is_cured.then(|| Fix { title: title(essay, index, place), edits })
+    })
 }

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use crate::analysis::Report;
 use crate::config::Rule;
-use crate::essay::Essay;
+use crate::scoring::Scored;
 
 const WIDTH: f32 = 800.0;
 const MARGIN: f32 = 18.0;
@@ -16,13 +16,13 @@ const BASE: f32 = 76.0;
 const SENTENCES_PER_STRIP: usize = 120;
 
 /// `room` is the number of sentences that would fill the strip.
-fn strip(essay: &Essay, sentences: Range<usize>, room: usize, reports: &[&Report], label: &str) -> Markup {
-    let first = sentences.start;
+fn strip(scored: &Scored, sentences: Range<usize>, room: usize, reports: &[&Report], label: &str) -> Markup {
+    let (essay, first) = (&scored.essay, sentences.start);
     let x = |index: usize| {
         format!("{:.0}", MARGIN + (index - first) as f32 * (WIDTH - 2.0 * MARGIN) / (room - 1).max(1) as f32)
     };
     let y =
-        |index: usize| BASE - (BASE - TOP) * essay.scores[index].map_or(0.0, |scores| scores.paragraph_break);
+        |index: usize| BASE - (BASE - TOP) * scored.scores(index).get(Rule::ParagraphBreak).unwrap_or(0.0);
     let upright = |index: usize| format!("M{} {TOP}V{BASE}", x(index));
     let outline: String = sentences.clone().map(|index| format!("L{} {:.0}", x(index), y(index))).collect();
     let paragraphs: String =
@@ -50,13 +50,14 @@ fn strip(essay: &Essay, sentences: Range<usize>, room: usize, reports: &[&Report
     }
 }
 
-pub fn draw(essay: &Essay, reports: &[&Report], label: &str) -> Markup {
+pub fn draw(scored: &Scored, reports: &[&Report], label: &str) -> Markup {
+    let essay = &scored.essay;
     let room = essay.len().div_ceil(essay.len().div_ceil(SENTENCES_PER_STRIP).max(1)).max(1);
     html! {
         div.curve {
             @for first in (0..essay.len()).step_by(room) {
                 @let sentences = first..essay.len().min(first + room);
-                (strip(essay, sentences.clone(), room, super::reports_on(reports, sentences), label))
+                (strip(scored, sentences.clone(), room, super::reports_on(reports, sentences), label))
             }
         }
     }

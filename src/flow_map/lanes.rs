@@ -42,7 +42,7 @@ impl Lanes {
         let word = |member: &chains::Member| &essay.parsed(member.sentence).words[member.word];
         let strength =
             |chain: &Chain| word(&chain.members[0]).weight().sqrt() * (mentions(chain).len() - 1) as f32;
-        let chains = chains::of_nouns((0..essay.len()).map(|index| essay.reading(index)));
+        let chains = chains::of_nouns((0..essay.len()).map(|index| essay.parsed(index)));
         let mut ranked: Vec<(f32, &Chain)> = chains
             .iter()
             .filter(|chain| mentions(chain).len() >= FEWEST_SENTENCES)

@@ -53,7 +53,7 @@ impl Page<'_> {
             header {
                 h1 { (title) }
                 p { (self.say(&summary)) }
-                (curve::draw(essay, &self.reports, &curve_label))
+                (curve::draw(&self.analysis.scored, &self.reports, &curve_label))
                 ul.legend {
                     li.key-curve { (curve_label) }
                     li.key-existing { (self.say(&Message::new("map-existing"))) }
@@ -67,8 +67,9 @@ impl Page<'_> {
 
     /// The joint before a sentence. It is as strong as a fault there and a break there are unlikely.
     fn joint(&self, index: usize) -> Markup {
-        let Some(scores) = self.analysis.essay.scores[index] else { return Markup::default() };
-        let strength = (1.0 - scores.fault()) * (1.0 - scores.paragraph_break);
+        let scores = self.analysis.scored.scores(index);
+        let Some(readiness) = scores.get(Rule::ParagraphBreak) else { return Markup::default() };
+        let strength = (1.0 - scores.fault()) * (1.0 - readiness);
         let label = Message::new("map-joint").with("percent", format!("{:.0}", strength * 100.0));
         let grade = (strength * 5.0).min(4.0) as u8;
         html! { i class={ "joint s" (grade) } role="img" title=(self.say(&label)) {} }

@@ -29,6 +29,28 @@ impl Relation {
         Self::Reason,
         Self::Emphasis,
     ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Addition => "addition",
+            Self::Consequence => "consequence",
+            Self::Contrast => "contrast",
+            Self::Comparison => "comparison",
+            Self::Shift => "shift",
+            Self::Restatement => "restatement",
+            Self::Example => "example",
+            Self::Supplement => "supplement",
+            Self::Reason => "reason",
+            Self::Emphasis => "emphasis",
+        }
+    }
+
+    /// Whether writers use the connectives of one for the other.
+    pub fn is_like(self, other: Self) -> bool {
+        let is_opposition =
+            |relation| matches!(relation, Self::Contrast | Self::Comparison | Self::Supplement);
+        self == other || is_opposition(self) && is_opposition(other)
+    }
 }
 
 /// Each relation's connectives, separated by `|`.

@@ -8,7 +8,8 @@ use safetensors::SafeTensors;
 use super::Language;
 
 pub const VECTOR_WIDTH: usize = 128;
-/// A unit vector, times 255.
+/// The length of a unit vector that is stored in whole numbers.
+pub const UNIT_LENGTH: f32 = 255.0;
 pub type WordVector = [i8; VECTOR_WIDTH];
 
 const MISSING: u16 = u16::MAX;

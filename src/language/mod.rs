@@ -1,5 +1,6 @@
 //! A paragraph to its sentences, and a sentence to its words, roles and cues.
 
+mod bloom;
 mod brackets;
 mod cues;
 mod detect;
@@ -7,12 +8,15 @@ mod english;
 mod japanese;
 mod lexicon;
 mod normalize;
+mod parsed;
 mod stops;
 mod token;
 
+pub use bloom::Bloom;
 pub use cues::{Attachment, Connective, Cues, Deixis, Relation, SentenceType};
 pub use detect::detect;
-pub use lexicon::{Entry, Lexicon, VECTOR_WIDTH, WordVector};
+pub use lexicon::{Entry, Lexicon, UNIT_LENGTH, VECTOR_WIDTH};
+pub use parsed::{Morphology, Parsed};
 pub use stops::is_pictograph;
 pub use token::{Role, Status, Token, TokenClass, Word, combine, word_key};
 
@@ -42,23 +46,14 @@ impl Language {
         }
     }
 
-    pub fn parse(self, sentence: &str) -> Parsed {
-        let normal = normalize::Normalized::new(sentence, self);
-        let mut parsed = self.grammar().parse(&normal.text);
-        let numbers = parsed.words.iter().filter(|word| word.class == TokenClass::Number);
-        parsed.year = numbers.filter_map(|number| year(&normal.text, number.span())).next();
-        for word in &mut parsed.words {
-            word.relocate(|span| normal.original(span));
-        }
-        parsed.cues.relocate(|span| normal.original(span));
-        parsed.characters = normal.text.chars().count();
-        parsed
+    /// In NFKC, with 、。 as its punctuation if it is Japanese.
+    pub fn normalize(self, sentence: &str) -> String {
+        normalize::Normalized::new(sentence, self).text.into_owned()
     }
-}
 
-fn year(sentence: &str, number: Span) -> Option<u16> {
-    let earliest = if sentence[number.end..].starts_with('年') { 500 } else { 1200 };
-    number.of(sentence).parse().ok().filter(|year| (earliest..2100).contains(year))
+    pub fn parse(self, sentence: &str) -> Parsed {
+        Parsed::new(self, sentence)
+    }
 }
 
 /// All that a language must supply. Features, models, training and the server are shared.
@@ -66,7 +61,7 @@ pub trait Grammar: Sync {
     fn split(&self, paragraph: &str, sentences: &mut Vec<Boundary>);
 
     /// The sentence is in NFKC, with 、。 as its punctuation if it is Japanese.
-    fn parse(&self, sentence: &str) -> Parsed;
+    fn parse(&self, sentence: &str) -> Morphology;
 
     /// The connective to suggest for a relation, if one can be put in without changing other words.
     fn connective(&self, relation: Relation, polite: bool) -> Option<&'static str>;
@@ -103,37 +98,4 @@ pub struct Boundary {
     pub quoted: bool,
     /// It starts inside a quotation.
     pub enclosed: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Parsed {
-    pub tokens: Vec<Token>,
-    /// The content words, in order.
-    pub words: Vec<Word>,
-    /// Keys of the pieces of content words, which related words share: kanji, or a stem's first letters.
-    pub fragments: Vec<u32>,
-    pub cues: Cues,
-    pub characters: usize,
-    /// The first that it names.
-    pub year: Option<u16>,
-}
-
-impl Parsed {
-    pub fn nouns(&self) -> impl Iterator<Item = &Word> {
-        self.words.iter().filter(|word| word.class.is_noun())
-    }
-
-    pub fn has_word(&self, key: u32) -> bool {
-        self.words.iter().any(|word| word.key == key)
-    }
-
-    /// The sentence as if its opening connective had not been written.
-    pub fn without_connective(&self) -> Option<Self> {
-        let connective = self.cues.connective?;
-        let mut bare = self.clone();
-        bare.tokens.drain(..usize::from(connective.tokens));
-        bare.characters -= usize::from(connective.characters);
-        bare.cues.connective = None;
-        Some(bare)
-    }
 }

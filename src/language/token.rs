@@ -34,6 +34,11 @@ impl TokenClass {
         matches!(self, Self::Noun | Self::Name)
     }
 
+    /// Whether it can stand in a noun phrase.
+    pub fn is_nominal(self) -> bool {
+        self.is_noun() || matches!(self, Self::Adjective | Self::Number)
+    }
+
     pub fn is_content(self) -> bool {
         self.is_noun() || matches!(self, Self::Pronoun | Self::Verb | Self::Adjective | Self::Number)
     }

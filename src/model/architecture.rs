@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::graph::{Graph, HEAD_WIDTH, Matrix, Node, Picks, from_rows};
 use crate::features::context::{self, pair_row};
 use crate::features::similarity::PAIR_WIDTH;
-use crate::features::{self, Slot};
+use crate::features::{self, Placed};
 use crate::language::{Relation, VECTOR_WIDTH};
 
 pub const EMBEDDING_WIDTH: usize = 64;
@@ -99,7 +99,7 @@ fn widened(range: &Range<usize>, by: usize, limit: usize) -> Range<usize> {
 }
 
 /// `encoded` has a row for each slot.
-pub fn judge(graph: &mut Graph<'_>, encoded: Node, slots: &[Slot<'_>], wanted: Range<usize>) -> Outputs {
+pub fn judge(graph: &mut Graph<'_>, encoded: Node, slots: &[Placed<'_>], wanted: Range<usize>) -> Outputs {
     let sections = features::sections(slots);
     let rows = widened(&wanted, CONVOLUTIONS, slots.len());
     let neighbour = |slot: usize, offset: isize| {
@@ -176,7 +176,7 @@ fn compare(
 }
 
 /// Where paragraphs start and end. In a wall of text, any joint might be a break left unmarked.
-fn layout(slots: &[Slot<'_>], sections: &[Range<usize>], rows: Range<usize>) -> Matrix {
+fn layout(slots: &[Placed<'_>], sections: &[Range<usize>], rows: Range<usize>) -> Matrix {
     from_rows(rows.len(), LAYOUT_WIDTH, |index, out| {
         let (slot, section) = (rows.start + index, &sections[rows.start + index]);
         let breaks = |at: usize| section.start < at && at < section.end && slots[at].opens_paragraph;

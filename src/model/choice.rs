@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use super::Model;
+use super::{Method, Model, Scorer};
 use crate::language::Language;
 
 #[derive(Clone, Default)]
@@ -16,12 +16,16 @@ pub enum Models {
     Paper,
     /// Serves its own language. The other keeps the default model.
     File(Arc<Model>),
+    #[cfg(test)]
+    Supplied(Arc<dyn Scorer>),
 }
 
 impl PartialEq for Models {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::File(first), Self::File(second)) => Arc::ptr_eq(first, second),
+            #[cfg(test)]
+            (Self::Supplied(first), Self::Supplied(second)) => Arc::ptr_eq(first, second),
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
@@ -58,7 +62,22 @@ impl Models {
         })
     }
 
-    pub fn get(&self, language: Language) -> &Model {
+    pub fn is_paper(&self, language: Language) -> bool {
+        match self {
+            Self::File(model) => model.language == language && matches!(model.method, Method::Paper(_)),
+            _ => matches!(self, Self::Paper),
+        }
+    }
+
+    pub fn get(&self, language: Language) -> &dyn Scorer {
+        #[cfg(test)]
+        if let Self::Supplied(scorer) = self {
+            return &**scorer;
+        }
+        self.model(language)
+    }
+
+    pub fn model(&self, language: Language) -> &Model {
         static BUILT_IN: [[OnceLock<Model>; 2]; 2] = [const { [const { OnceLock::new() }; 2] }; 2];
         match self {
             Self::File(model) if model.language == language => model,

@@ -1,4 +1,4 @@
-//! Loads, validates and runs a model file.
+//! The quick scorers: the small network and the papers' models, and their file.
 
 pub mod architecture;
 mod choice;
@@ -13,55 +13,50 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::features::{Reading, Slot};
-use crate::language::{Language, Relation};
+use crate::config::{Rule, Sensitivity};
+use crate::features::Placed;
+use crate::language::{Language, Parsed, Relation};
+use crate::scores::{Score, Scores};
 use network::Network;
 use paper::Paper;
 
-/// Probabilities that each learned rule applies to a sentence, before any threshold.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scores {
-    /// Given that the sentence itself belongs here.
-    pub missing_link: f32,
-    /// The papers' methods have no notion of these two.
-    pub off_topic: Option<f32>,
-    pub misplaced: Option<f32>,
-    /// For a break before the sentence.
-    pub paragraph_break: f32,
+/// What a scorer works out about a sentence on its own, and is handed back in `Placed`.
+pub type Encoding = Box<[f32]>;
+
+/// Takes sentences in their places, and returns named probabilities.
+pub trait Scorer: Send + Sync {
+    /// How far away a sentence can be, within the section, and still sway a score.
+    fn reach(&self) -> usize;
+
+    fn encode(&self, sentences: &[&Parsed]) -> Vec<Encoding>;
+
+    /// Scores the `wanted` sentences of a run from one section. Its first sentence has no scores.
+    fn score(&self, run: &[Placed<'_>], wanted: Range<usize>) -> Vec<Scores>;
+
+    /// How a sentence relates to the one before it, likeliest first, if this scorer can tell.
+    fn relations(&self, run: &[Placed<'_>], index: usize) -> Vec<Relation>;
+
+    /// The least scores for a warning.
+    fn thresholds(&self, sensitivity: Sensitivity) -> Scores;
 }
 
-impl Scores {
-    /// That the sentence does not belong where it is, whether or not it belongs elsewhere.
-    pub fn intrusion(&self) -> f32 {
-        (self.off_topic.unwrap_or(0.0) + self.misplaced.unwrap_or(0.0)).min(1.0)
-    }
-
-    /// That it belongs, and a step is missing before it.
-    pub fn gap(&self) -> f32 {
-        (1.0 - self.intrusion()) * self.missing_link
-    }
-
-    /// That anything is wrong.
-    pub fn fault(&self) -> f32 {
-        self.intrusion() + self.gap()
-    }
-
-    /// One threshold on this shares the false alarms between rules by their precision.
-    pub fn alarm(&self) -> f32 {
-        self.intrusion().max(self.gap())
+impl dyn Scorer + '_ {
+    /// For sentences that are already split, each with whether it opens a paragraph.
+    pub fn score_text(&self, language: Language, sentences: &[(&str, bool)]) -> (Vec<Parsed>, Vec<Scores>) {
+        let parsed: Vec<Parsed> = sentences.iter().map(|(text, _)| language.parse(text)).collect();
+        let encodings = self.encode(&Vec::from_iter(&parsed));
+        let place = |index: usize| Placed {
+            parsed: &parsed[index],
+            encoding: &encodings[index],
+            opens_section: index == 0,
+            opens_paragraph: sentences[index].1,
+        };
+        let scores = self.score(&Vec::from_iter((0..parsed.len()).map(place)), 0..parsed.len());
+        (parsed, scores)
     }
 }
 
-pub fn logistic(odds: f32) -> f32 {
-    1.0 / (1.0 + (-odds).exp())
-}
-
-pub fn logit(probability: f32) -> f32 {
-    let bounded = probability.clamp(1e-7, 1.0 - 1e-7);
-    (bounded / (1.0 - bounded)).ln()
-}
-
-/// The least `Scores::alarm` that is reported at each sensitivity.
+/// The least `Score::Alarm` that is reported at each sensitivity.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Thresholds {
     pub low: f32,
@@ -86,65 +81,49 @@ pub struct Model {
     pub method: Method,
 }
 
-/// A sentence as one model has read it.
-#[derive(Debug)]
-pub struct Encoded {
-    pub reading: Reading,
-    encoding: Box<[f32]>,
+/// A run is read as a section of its own, wherever it was cut from.
+fn as_section<'a>(run: &[Placed<'a>]) -> Vec<Placed<'a>> {
+    run.iter().enumerate().map(|(index, placed)| Placed { opens_section: index == 0, ..*placed }).collect()
 }
 
-/// An encoded sentence in its place.
-#[derive(Clone, Copy)]
-pub struct Placed<'a> {
-    pub sentence: &'a Encoded,
-    pub opens_paragraph: bool,
-}
-
-fn unzip<'a>(run: &[Placed<'a>]) -> (Vec<Slot<'a>>, Vec<&'a [f32]>) {
-    let split = |(index, placed): (usize, &Placed<'a>)| {
-        let Placed { sentence, opens_paragraph } = *placed;
-        (Slot { reading: &sentence.reading, opens_section: index == 0, opens_paragraph }, &*sentence.encoding)
-    };
-    run.iter().enumerate().map(split).unzip()
-}
-
-impl Model {
-    /// How far away a sentence can be, within the section, and still sway a score.
-    pub fn reach(&self) -> usize {
+impl Scorer for Model {
+    fn reach(&self) -> usize {
         match self.method {
             Method::Network { .. } => architecture::REACH,
             Method::Paper(_) => u32::MAX as usize / 2,
         }
     }
 
-    pub fn encode(&self, readings: Vec<Reading>) -> Vec<Encoded> {
-        let encodings = match &self.method {
-            Method::Network { scorer, .. } => scorer.encode(&readings.iter().collect::<Vec<_>>()),
-            Method::Paper(_) => graph::Matrix::zeros((readings.len(), 0)),
-        };
-        let pair = |(index, reading): (usize, Reading)| Encoded {
-            reading,
-            encoding: graph::row(&encodings, index).into(),
-        };
-        readings.into_iter().enumerate().map(pair).collect()
+    fn encode(&self, sentences: &[&Parsed]) -> Vec<Encoding> {
+        match &self.method {
+            Method::Network { scorer, .. } => scorer.encode(sentences),
+            Method::Paper(_) => vec![Encoding::default(); sentences.len()],
+        }
     }
 
-    /// Scores the `wanted` sentences of a run from one section. Its first sentence has no scores.
-    pub fn score(&self, run: &[Placed<'_>], wanted: Range<usize>) -> Vec<Option<Scores>> {
-        let (slots, encodings) = unzip(run);
+    fn score(&self, run: &[Placed<'_>], wanted: Range<usize>) -> Vec<Scores> {
         match &self.method {
-            Method::Network { scorer, .. } => scorer.score(&slots, &encodings, wanted),
+            Method::Network { scorer, .. } => scorer.score(&as_section(run), wanted),
             Method::Paper(paper) => {
-                paper.score(&slots.iter().map(|slot| slot.reading).collect::<Vec<_>>())[wanted].to_vec()
+                paper.score(&Vec::from_iter(run.iter().map(|placed| placed.parsed)))[wanted].to_vec()
             }
         }
     }
 
-    /// How a sentence relates to the one before it, likeliest first, if this model can tell.
-    pub fn relations(&self, run: &[Placed<'_>], index: usize) -> Vec<Relation> {
+    fn relations(&self, run: &[Placed<'_>], index: usize) -> Vec<Relation> {
         match &self.method {
-            Method::Network { connector, .. } => connector.relations(&unzip(run).0, index).to_vec(),
+            Method::Network { connector, .. } => connector.relations(&as_section(run), index).to_vec(),
             Method::Paper(_) => Vec::new(),
         }
+    }
+
+    fn thresholds(&self, sensitivity: Sensitivity) -> Scores {
+        let alarm = match sensitivity {
+            Sensitivity::Low => self.thresholds.low,
+            Sensitivity::Normal => self.thresholds.normal,
+            Sensitivity::High => self.thresholds.high,
+        };
+        let any_name = [Rule::OffTopic, Rule::Misplaced, Rule::MissingLink].map(|rule| (rule, 0.0));
+        Scores::from_iter(any_name).with(Score::Alarm, alarm)
     }
 }

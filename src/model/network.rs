@@ -5,11 +5,16 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::Encoding;
 use super::architecture::{self, EMBEDDING_WIDTH, ENCODED_WIDTH, INPUT_WIDTH, VERDICTS};
 use super::graph::{Graph, Matrix, from_rows, row};
-use super::{Scores, logistic};
-use crate::features::{Reading, Slot, wording};
-use crate::language::Relation;
+use crate::config::Rule;
+use crate::features::{Placed, wording};
+use crate::language::{Parsed, Relation};
+use crate::scores::{Scores, logistic, logit};
+
+/// The scores that the network gives, in the order in which a model file holds their scalings.
+pub const SCORED: [Rule; 4] = [Rule::OffTopic, Rule::Misplaced, Rule::MissingLink, Rule::ParagraphBreak];
 
 pub type Embedding<T> = [T; EMBEDDING_WIDTH];
 
@@ -37,8 +42,7 @@ impl Default for Scaling {
 pub struct Calibration {
     /// What one step of a stored embedding is worth.
     pub embedding_scale: f32,
-    /// For off-topic, misplaced, missing-link and paragraph-break.
-    pub scalings: [Scaling; 4],
+    pub scalings: [Scaling; SCORED.len()],
 }
 
 #[derive(Clone)]
@@ -51,12 +55,9 @@ pub struct Network {
 }
 
 /// The embeddings that a sentence's content and its form select.
-pub fn look_up(keys: &[u32], reading: &Reading) -> [Vec<u32>; 2] {
+pub fn look_up(keys: &[u32], parsed: &Parsed) -> [Vec<u32>; 2] {
     let find = |key: u32| keys.binary_search(&key).ok().map(|index| index as u32);
-    [
-        wording::content(&reading.parsed).filter_map(find).collect(),
-        wording::form(&reading.parsed).filter_map(find).collect(),
-    ]
+    [wording::content(parsed).filter_map(find).collect(), wording::form(parsed).filter_map(find).collect()]
 }
 
 pub fn pooling_weight(count: usize) -> f32 {
@@ -68,7 +69,7 @@ pub fn pool<T: Copy + Into<f32>>(
     embeddings: &[Embedding<T>],
     scale: f32,
     selected: &[Vec<u32>; 2],
-    reading: &Reading,
+    parsed: &Parsed,
     out: &mut Vec<f32>,
 ) {
     /// Brings a unit vector's components to about the size of the embeddings'.
@@ -83,7 +84,7 @@ pub fn pool<T: Copy + Into<f32>>(
         let weight = scale * pooling_weight(indices.len());
         out.extend(sum.map(|total| total * weight));
     }
-    out.extend(reading.meaning().map(|value| value * MEANING_GAIN));
+    out.extend(parsed.meaning().map(|value| value * MEANING_GAIN));
 }
 
 pub fn softmax(logits: &mut [f32]) {
@@ -106,63 +107,59 @@ impl Network {
         Ok(())
     }
 
-    pub fn encode(&self, readings: &[&Reading]) -> Matrix {
+    pub fn encode(&self, sentences: &[&Parsed]) -> Vec<Encoding> {
         let mut graph = Graph::new(&self.layers);
-        let input = graph.input(from_rows(readings.len(), INPUT_WIDTH, |index, out| {
-            let selected = look_up(&self.keys, readings[index]);
-            pool(&self.embeddings, self.calibration.embedding_scale, &selected, readings[index], out);
+        let input = graph.input(from_rows(sentences.len(), INPUT_WIDTH, |index, out| {
+            let selected = look_up(&self.keys, sentences[index]);
+            pool(&self.embeddings, self.calibration.embedding_scale, &selected, sentences[index], out);
         }));
         let encoded = architecture::encode(&mut graph, input);
-        graph.steps.swap_remove(encoded.0).1
+        (0..sentences.len()).map(|index| row(graph.value(encoded), index).into()).collect()
     }
 
+    /// Hands each wanted sentence's verdict and joint logits to `read`.
     fn run<T>(
         &self,
-        slots: &[Slot<'_>],
-        encodings: &[&[f32]],
+        run: &[Placed<'_>],
         wanted: Range<usize>,
         read: impl Fn(usize, &[f32], &[f32]) -> T,
     ) -> Vec<T> {
         let mut graph = Graph::new(&self.layers);
-        let encoded = graph.input(from_rows(slots.len(), ENCODED_WIDTH, |index, out| {
-            out.extend_from_slice(encodings[index])
+        let encoded = graph.input(from_rows(run.len(), ENCODED_WIDTH, |index, out| {
+            out.extend_from_slice(run[index].encoding)
         }));
-        let outputs = architecture::judge(&mut graph, encoded, slots, wanted.clone());
+        let outputs = architecture::judge(&mut graph, encoded, run, wanted.clone());
         let (verdict, joint) = (graph.value(outputs.verdict), graph.value(outputs.joint));
-        wanted.enumerate().map(|(index, slot)| read(slot, row(verdict, index), row(joint, index))).collect()
+        wanted.enumerate().map(|(index, place)| read(place, row(verdict, index), row(joint, index))).collect()
     }
 
-    pub fn score(
-        &self,
-        slots: &[Slot<'_>],
-        encodings: &[&[f32]],
-        wanted: Range<usize>,
-    ) -> Vec<Option<Scores>> {
-        self.run(slots, encodings, wanted, |slot, verdict, joint| {
-            let mut shares: [f32; VERDICTS] = std::array::from_fn(|index| verdict[index]);
+    pub fn score(&self, run: &[Placed<'_>], wanted: Range<usize>) -> Vec<Scores> {
+        self.run(run, wanted, |place, verdict, joint| {
+            if run[place].opens_section {
+                return Scores::NONE;
+            }
+            let logits: [f32; VERDICTS] = std::array::from_fn(|index| verdict[index]);
+            let mut shares = logits;
             softmax(&mut shares);
-            let odds = [super::logit(shares[1]), super::logit(shares[2]), verdict[3] - verdict[0], joint[0]];
-            let [off_topic, misplaced, missing_link, paragraph_break] =
-                std::array::from_fn(|index| self.calibration.scalings[index].probability(odds[index]));
-            let scores = Scores {
-                missing_link,
-                off_topic: Some(off_topic),
-                misplaced: Some(misplaced),
-                paragraph_break,
-            };
-            (!slots[slot].opens_section).then_some(scores)
+            let ([sound, .., gap], [_, off_topic, misplaced, _]) = (logits, shares);
+            // A gap is scored given that the sentence itself belongs here.
+            let odds = [logit(off_topic), logit(misplaced), gap - sound, joint[0]];
+            let probabilities =
+                self.calibration.scalings.iter().zip(odds).map(|(scaling, odds)| scaling.probability(odds));
+            SCORED.into_iter().zip(probabilities).collect()
         })
     }
 
     /// How a sentence with no connective relates to the one before it, likeliest first.
-    pub fn relations(&self, slots: &[Slot<'_>], slot: usize) -> [Relation; Relation::ALL.len()] {
-        let encoded = self.encode(&slots.iter().map(|slot| slot.reading).collect::<Vec<_>>());
-        let encodings: Vec<&[f32]> = (0..slots.len()).map(|index| row(&encoded, index)).collect();
+    pub fn relations(&self, run: &[Placed<'_>], place: usize) -> [Relation; Relation::ALL.len()] {
+        let encodings = self.encode(&Vec::from_iter(run.iter().map(|placed| placed.parsed)));
+        let run: Vec<Placed<'_>> =
+            run.iter().zip(&encodings).map(|(placed, encoding)| Placed { encoding, ..*placed }).collect();
         let rank = |_: usize, _: &[f32], joint: &[f32]| {
             let mut relations = Relation::ALL;
             relations.sort_by(|&a, &b| joint[1 + b as usize].total_cmp(&joint[1 + a as usize]));
             relations
         };
-        self.run(slots, &encodings, slot..slot + 1, rank)[0]
+        self.run(&run, place..place + 1, rank)[0]
     }
 }

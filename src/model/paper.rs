@@ -3,11 +3,13 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Scores;
 use super::network::Scaling;
+use crate::config::Rule;
+use crate::features::grid;
 use crate::features::segment::{self, FeatureSet};
 use crate::features::surface::{self, PARAMETERS, Parameters};
-use crate::features::{Reading, grid};
+use crate::language::Parsed;
+use crate::scores::Scores;
 
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
@@ -51,7 +53,7 @@ pub fn judge_in_order(
 
 impl Coherence {
     /// The classifier's value for each sentence but the first.
-    pub fn values(&self, text: &[&Reading]) -> Vec<f32> {
+    pub fn values(&self, text: &[&Parsed]) -> Vec<f32> {
         let mut values = Vec::with_capacity(text.len());
         judge_in_order(text.len(), self.context, |range| {
             let value = self.classifier.value(&segment::vector(&text[range], self.features, self.context));
@@ -123,16 +125,15 @@ impl Paper {
     }
 
     /// Scores a whole section, since a text's cluster and its verdicts depend on all of it.
-    pub fn score(&self, section: &[&Reading]) -> Vec<Option<Scores>> {
+    pub fn score(&self, section: &[&Parsed]) -> Vec<Scores> {
         let values =
             self.coherence.values(section).into_iter().zip(self.segmenter.values(&surface::joints(section)));
-        let scores = values.map(|(incoherence, breakability)| Scores {
-            missing_link: self.coherence_scaling.probability(incoherence),
-            off_topic: None,
-            misplaced: None,
-            paragraph_break: self.segmenter_scaling.probability(breakability),
+        let scores = values.map(|(incoherence, breakability)| {
+            Scores::NONE
+                .with(Rule::MissingLink, self.coherence_scaling.probability(incoherence))
+                .with(Rule::ParagraphBreak, self.segmenter_scaling.probability(breakability))
         });
-        std::iter::once(None).chain(scores.map(Some)).collect()
+        std::iter::once(Scores::NONE).chain(scores).collect()
     }
 }
 

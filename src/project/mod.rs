@@ -13,16 +13,18 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::config::{self, Settings};
+use crate::close;
+use crate::config::{self, Depth, Settings};
 use crate::files;
 use crate::model::Models;
+use crate::scoring::Scorers;
 
 const LARGEST_SETTINGS_BYTES: usize = 1_000_000;
 
 #[derive(Clone, Default)]
 pub struct Project {
     pub settings: Arc<Settings>,
-    pub models: Models,
+    pub scorers: Scorers,
     pub dismissals: Arc<Dismissals>,
     /// Paths and globs in the settings start here.
     root: PathBuf,
@@ -32,13 +34,16 @@ pub struct Project {
 }
 
 /// Settings from outside the file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Layers {
     /// The editor's. The file wins over them, since an editor sends its defaults too.
     pub editor: Value,
     /// The command line's, which win over the file.
     pub flags: Value,
     pub workspace: Option<PathBuf>,
+    /// Stand in for the ones that the settings name.
+    #[cfg(test)]
+    pub scorers: Option<Scorers>,
 }
 
 /// An error is one line, which names the file and the line.
@@ -74,7 +79,13 @@ impl Project {
     /// Brings everything up to date for a document in `folder`. What fails to load stays as it was.
     pub fn refresh(&mut self, folder: Option<&Path>, layers: &Layers) -> Result<()> {
         let settings = self.refresh_settings(folder, layers);
-        let models = Models::named(&self.settings.model, &self.root).map(|models| self.models = models);
+        let models =
+            Models::named(&self.settings.model, &self.root).map(|models| self.scorers.quick = models);
+        self.scorers.close = (self.settings.depth == Depth::Close).then(close::built_in);
+        #[cfg(test)]
+        if let Some(supplied) = &layers.scorers {
+            self.scorers = supplied.clone();
+        }
         let dismissals = folder.map_or(Ok(()), |folder| Dismissals::refresh(&mut self.dismissals, folder));
         settings.and(models).and(dismissals)
     }
@@ -118,7 +129,7 @@ impl Project {
     pub fn is_same(&self, earlier: &Self) -> bool {
         Arc::ptr_eq(&self.settings, &earlier.settings)
             && Arc::ptr_eq(&self.dismissals, &earlier.dismissals)
-            && self.models == earlier.models
+            && self.scorers == earlier.scorers
     }
 
     /// A glob that matches a folder covers everything in it.

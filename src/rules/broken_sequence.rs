@@ -2,23 +2,20 @@
 
 use std::ops::Range;
 
+use super::series::ITEM;
 use super::{Detector, Finding, Pattern};
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::messages::Message;
+use crate::scoring::Scored;
 
 /// How far away another item is looked for.
 const REACH: usize = 60;
 /// With fewer sentences after an item, the writer may still be on it.
 const SENTENCES_TO_MOVE_ON: usize = 4;
 
-pub const DETECTOR: Detector = Detector { rules: &[Rule::BrokenSequence], margin: REACH + 1, detect };
+pub const DETECTOR: Detector = Detector { rule: Some(Rule::BrokenSequence), margin: REACH + 1, detect };
 
-/// An item that opens its sentence.
-static ITEM: Pattern = Pattern::new(
-    r"^(?:まず[、，]?|そして[、，]?)?(?:第[一二三四五1-5１-５]に[、，]|(?:[一二三四五1-5１-５]|ひと|ふた|みっ) ?[つ点][目め](?:は|に|の理由))",
-    r"^(?:(?:First|Second|Third|Fourth|Fifth)(?:ly)?,|(?:The|My) (?:first|second|third|fourth|fifth) (?:reason|argument))",
-);
 /// Anything that might number an item, wherever it stands.
 static NUMBERED: Pattern = Pattern::new(
     r"第 ?[一二三四五1-5１-５]|(?:[一二三四五1-5１-５]|ひと|ふた|みっ) ?[つ点番][目め]|その[一二三四五1-5１-５]|[二三四五2-5２-５]つに?は",
@@ -109,7 +106,7 @@ fn short_of_announcement(essay: &Essay, index: usize, after: Range<usize>) -> Op
     })
 }
 
-fn detect(essay: &Essay, index: usize, _: &Settings) -> Option<Finding> {
+fn detect(Scored { essay, .. }: &Scored, index: usize, _: &Settings) -> Option<Finding> {
     let (before, after) = (index.saturating_sub(REACH)..index, index + 1..essay.len().min(index + REACH + 1));
     missing_item(essay, index, before, after.clone()).or_else(|| short_of_announcement(essay, index, after))
 }

@@ -1,11 +1,19 @@
-//! `dangling-reference`: a reference back, at the very start of a text.
+//! `dangling-reference`: a phrase that points back at nothing. At the very start of a text that is
+//! certain, and elsewhere the close reading judges it.
 
+use super::learned::{Explanation, Learned};
 use super::{Detector, Finding, Pattern};
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::messages::Message;
+use crate::scoring::Scored;
+use crate::text::{Span, excerpt};
 
-pub const DETECTOR: Detector = Detector { rules: &[Rule::DanglingReference], margin: 1, detect };
+pub const DETECTOR: Detector = Detector { rule: Some(Rule::DanglingReference), margin: 1, detect };
+pub const LEARNED: Learned = Learned { rule: Rule::DanglingReference, explain };
+
+/// A noun that stands this near before is taken for the antecedent.
+const ANTECEDENT_REACH: usize = 3;
 
 /// Later in a sentence, these may refer to its own first half.
 static OPENING: Pattern = Pattern::new(
@@ -17,7 +25,56 @@ static ANYWHERE: Pattern = Pattern::new(
     r"(?-u)\b(?:[Aa]forementioned|[Aa]s (?:mentioned|noted|stated|discussed|described) (?:above|earlier|before|previously))\b",
 );
 
-fn detect(essay: &Essay, index: usize, _: &Settings) -> Option<Finding> {
+/// These point with the noun that follows them.
+static DETERMINER: Pattern = Pattern::new(
+    r"[こそあ](?:のような|れらの|ういう|ういった|うした|んな|の)|(?:前述|先述|上述|上記|先ほど|例)の",
+    r"(?i-u)\b(?:this|these|those|that|such(?: an?)?|the (?:same|above|other)) ",
+);
+static ONE_OF_TWO: Pattern = Pattern::new(r"後者|前者", r"(?i-u)\bthe (?:latter|former)\b");
+static PRONOUN: Pattern = Pattern::new(
+    r"[こそあ](?:れら|れ|ちら)|そこ|あそこ|彼[ら女]?|両者",
+    r"(?i-u)\b(?:this|these|those|they|them|their|he|him|his|she|her|it)\b|^That\b",
+);
+
+/// Each determiner with its noun phrase, and whether any of the phrase's nouns was just mentioned.
+fn pointed_phrases(essay: &Essay, index: usize) -> impl Iterator<Item = (Span, bool)> {
+    let (text, words) = (essay.prose.text(index), &essay.parsed(index).words);
+    DETERMINER.of(essay.language(index)).find_iter(text).filter_map(move |determiner| {
+        let (mut phrase, mut is_known, mut end) = (None, false, determiner.end());
+        for word in words.iter().skip_while(|word| word.span().start < determiner.end()) {
+            let adjoins = text.get(end..word.span().start).is_some_and(|gap| gap.trim().is_empty());
+            if !adjoins || phrase.is_some() && !word.class.is_noun() || !word.class.is_nominal() {
+                break;
+            }
+            end = word.span().end;
+            if word.class.is_noun() {
+                phrase = Some(Span::new(determiner.start(), end));
+                let mut earlier = essay.prose.nearby(index, ANTECEDENT_REACH).start..index;
+                is_known |= earlier.any(|other| essay.parsed(other).has_word(word.key));
+            }
+        }
+        Some((phrase?, is_known))
+    })
+}
+
+/// The phrase likeliest to be the one that points at nothing.
+fn pointer(essay: &Essay, index: usize) -> Option<Span> {
+    let found = |pattern: &Pattern| pattern.find(essay, index).map(|found| Span::from(found.range()));
+    let phrases: Vec<(Span, bool)> = pointed_phrases(essay, index).collect();
+    let phrase = |known: bool| phrases.iter().find(|phrase| phrase.1 == known).map(|phrase| phrase.0);
+    let pronoun =
+        || found(&PRONOUN).filter(|pronoun| phrases.iter().all(|phrase| phrase.0.start != pronoun.start));
+    found(&ONE_OF_TWO).or(phrase(false)).or_else(|| found(&ANYWHERE)).or_else(pronoun).or(phrase(true))
+}
+
+fn explain(Scored { essay, .. }: &Scored, index: usize) -> Option<Explanation> {
+    let phrase = pointer(essay, index)?;
+    let question =
+        Message::new("unclear-reference").with("phrase", excerpt(phrase.of(essay.prose.text(index)), 40));
+    Finding::new(Rule::DanglingReference, question.clone()).at(phrase).or_ask(question)
+}
+
+fn detect(Scored { essay, .. }: &Scored, index: usize, _: &Settings) -> Option<Finding> {
     if index > 0 || essay.marks(index).after_block {
         return None;
     }

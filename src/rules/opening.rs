@@ -2,8 +2,11 @@
 //! tell the writer, or edit, needs more care.
 
 use crate::essay::Essay;
-use crate::language::{Attachment, Connective};
+use crate::language::{Attachment, Connective, Relation};
 use crate::text::Span;
+
+/// Sentences on each side that show the essay's register.
+const REGISTER_REACH: usize = 13;
 
 fn attached(essay: &Essay, index: usize) -> Option<(Connective, Attachment)> {
     let connective = essay.parsed(index).cues.connective?;
@@ -21,6 +24,13 @@ pub fn detachable(essay: &Essay, index: usize) -> Option<Span> {
     let text = essay.prose.text(index);
     let rest = text[connective.span.end..].trim_start_matches([',', '、', '，', ' ']);
     Some(Span::new(0, text.len() - rest.len()))
+}
+
+/// The connective to suggest for a relation, in the register of the text around a sentence.
+pub fn wording(essay: &Essay, index: usize, relation: Relation) -> Option<&'static str> {
+    let near = essay.prose.nearby(index, REGISTER_REACH);
+    let polite = near.clone().filter(|&other| essay.parsed(other).cues.polite).count() * 2 > near.len();
+    essay.language(index).grammar().connective(relation, polite)
 }
 
 /// Where a part of a sentence stands in the source, if no markup is mixed in with it.

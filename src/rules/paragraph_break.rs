@@ -1,24 +1,26 @@
 //! `paragraph-break`: a paragraph's breaks are chosen together, weighing each joint's score against
-//! the lengths of the paragraphs that would result.
+//! the lengths of the paragraphs that would result. The total is a sum over joints and paragraphs, so
+//! when one break is accepted, the others are still the best division of what remains.
 
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
 use super::Finding;
+use super::series::ITEM;
 use crate::config::{Rule, Settings};
-use crate::essay::Essay;
-use crate::fixes;
+use crate::edits;
 use crate::messages::Message;
-use crate::model::logit;
+use crate::scores::logit;
+use crate::scoring::Scored;
 use crate::text::excerpt;
 
 /// Added to a joint's log-odds. The length prior already says how rare breaks are.
 const BREAK_BONUS: f32 = 1.5;
 /// The standard deviation of a paragraph's log length.
 const LENGTH_SPREAD: f32 = 0.6;
-/// In multiples of the target length.
-const LONG_PARAGRAPH: f32 = 2.2;
+/// Added again before "Second, …", which announces a new point.
+const SIGNPOST_BONUS: f32 = 1.0;
 /// Rules out a paragraph of one sentence, unless a requested count needs it.
 const SCRAP_COST: f32 = 30.0;
 /// The most places back that a paragraph may start, which keeps the search linear.
@@ -35,22 +37,23 @@ struct Joint {
     existing: bool,
 }
 
-fn joints(essay: &Essay, sentences: Range<usize>) -> Vec<Joint> {
-    let (mut joints, mut offset) = (Vec::new(), 0.0);
+/// What a new break before a sentence is worth, if one can go there.
+fn gain(scored: &Scored, index: usize) -> Option<f32> {
+    let (essay, probability) = (&scored.essay, scored.scores(index).get(Rule::ParagraphBreak)?);
+    let is_signpost = |index: usize| ITEM.find(essay, index).is_some();
+    // A signpost stays with the sentences that it introduces.
+    if !essay.marks(index).finished || is_signpost(index - 1) || !edits::can_open_paragraph(essay, index) {
+        return None;
+    }
+    Some(logit(probability) + BREAK_BONUS + if is_signpost(index) { SIGNPOST_BONUS } else { 0.0 })
+}
+
+fn joints(scored: &Scored, sentences: Range<usize>) -> Vec<Joint> {
+    let (essay, mut joints, mut offset) = (&scored.essay, Vec::new(), 0.0);
     for sentence in sentences.clone() {
         let existing = sentence == sentences.start || essay.marks(sentence).opens_paragraph;
-        match essay.scores[sentence] {
-            _ if existing => joints.push(Joint { sentence, offset, gain: 0.0, existing }),
-            Some(scores) if essay.marks(sentence).finished && fixes::can_open_paragraph(essay, sentence) => {
-                joints.push(Joint {
-                    sentence,
-                    offset,
-                    gain: logit(scores.paragraph_break) + BREAK_BONUS,
-                    existing,
-                });
-            }
-            _ => {}
-        }
+        let gain = if existing { Some(0.0) } else { gain(scored, sentence) };
+        joints.extend(gain.map(|gain| Joint { sentence, offset, gain, existing }));
         offset += essay.parsed(sentence).characters as f32;
     }
     joints.push(Joint { sentence: sentences.end, offset, gain: 0.0, existing: true });
@@ -97,13 +100,13 @@ fn divide(joints: &[Joint], target: f32, count: Option<usize>) -> Vec<usize> {
 
 /// Breaks that the writer asked for. A count includes the paragraphs that are already there.
 pub fn propose(
-    essay: &Essay,
+    scored: &Scored,
     sentences: Range<usize>,
     count: Option<usize>,
     settings: &Settings,
 ) -> Result<Vec<usize>> {
     ensure!(!sentences.is_empty(), "there are no sentences to divide");
-    let joints = joints(essay, sentences.clone());
+    let (essay, joints) = (&scored.essay, joints(scored, sentences.clone()));
     let Some(count) = count else {
         return Ok(divide(&joints, settings.paragraph_length.of(essay.language(sentences.start)), None));
     };
@@ -121,21 +124,18 @@ pub fn propose(
     Ok(breaks)
 }
 
-pub fn finding(essay: &Essay, index: usize) -> Finding {
+pub fn finding(scored: &Scored, index: usize) -> Finding {
+    let essay = &scored.essay;
     let opening =
         excerpt(essay.prose.text(index), essay.language(index).pick(QUOTED_COLUMNS, QUOTED_COLUMNS + 8));
     let message = Message::new("paragraph-break").with("opening", opening);
     Finding {
-        confidence: essay.scores[index].map(|scores| scores.paragraph_break),
+        confidence: scored.scores(index).get(Rule::ParagraphBreak),
         ..Finding::new(Rule::ParagraphBreak, message)
     }
 }
 
-/// Unasked, only a paragraph well over the target length is divided.
-pub fn advise(essay: &Essay, paragraph: Range<usize>, settings: &Settings) -> Vec<usize> {
-    let target = settings.paragraph_length.of(essay.language(paragraph.start));
-    if (essay.characters(paragraph.clone()) as f32) < LONG_PARAGRAPH * target {
-        return Vec::new();
-    }
-    divide(&joints(essay, paragraph), target, None)
+pub fn advise(scored: &Scored, paragraph: Range<usize>, settings: &Settings) -> Vec<usize> {
+    let target = settings.paragraph_length.of(scored.essay.language(paragraph.start));
+    if paragraph.len() < 4 { Vec::new() } else { divide(&joints(scored, paragraph), target, None) }
 }

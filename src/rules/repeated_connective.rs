@@ -2,13 +2,13 @@
 
 use super::{Detector, Finding, opening};
 use crate::config::{Rule, Settings};
-use crate::essay::Essay;
 use crate::language::Relation;
 use crate::messages::Message;
+use crate::scoring::Scored;
 
-pub const DETECTOR: Detector = Detector { rules: &[Rule::RepeatedConnective], margin: 1, detect };
+pub const DETECTOR: Detector = Detector { rule: Some(Rule::RepeatedConnective), margin: 1, detect };
 
-fn detect(essay: &Essay, index: usize, _: &Settings) -> Option<Finding> {
+fn detect(Scored { essay, .. }: &Scored, index: usize, _: &Settings) -> Option<Finding> {
     if essay.marks(index).opens_paragraph || essay.marks(index).opens_section || essay.marks(index - 1).quoted
     {
         return None;

@@ -1,18 +1,29 @@
-//! `repeated-sentence`: a sentence that says a recent one again, word for word. Its fix deletes, and
-//! one changed word or sign can reverse a claim, so a near match is no match.
+//! `repeated-sentence`: a sentence that says a recent one again, word for word or in a paraphrase. Its
+//! fix deletes, and one changed word or sign can reverse a claim, so a near match is no match.
 
-use super::{Detector, Finding, opening};
+use super::learned::{Explanation, Learned};
+use super::{Detector, Finding, Pattern, opening, quotation};
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
-use crate::language::Relation;
+use crate::language::{Relation, TokenClass};
 use crate::messages::Message;
+use crate::scoring::Scored;
 use crate::text::Span;
 
 const REACH: usize = 10;
 /// Shorter sentences are repeated for effect.
 const FEWEST_WORDS: usize = 4;
 
-pub const DETECTOR: Detector = Detector { rules: &[Rule::RepeatedSentence], margin: REACH, detect };
+pub const DETECTOR: Detector = Detector { rule: Some(Rule::RepeatedSentence), margin: REACH, detect };
+pub const LEARNED: Learned = Learned { rule: Rule::RepeatedSentence, explain };
+
+/// Sentences that differ in no more tokens than this are set side by side for their difference.
+const TELLING_DIFFERENCE: usize = 3;
+
+static NEGATION: Pattern = Pattern::new(
+    r"(?:ない|なかった|ません|ませんでした)(?:[。．]|の?[だで]|と)",
+    r"(?i)(?-u:\b)(?:no|not|never|cannot|none|nothing|nobody)(?-u:\b)|n['’]t",
+);
 
 fn has_same_content_words(essay: &Essay, index: usize, other: usize) -> bool {
     let (own, other) = (&essay.parsed(index).words, &essay.parsed(other).words);
@@ -39,12 +50,45 @@ fn wording(essay: &Essay, index: usize) -> impl Iterator<Item = char> {
     })
 }
 
-pub fn is_word_for_word(essay: &Essay, index: usize, other: usize) -> bool {
-    wording(essay, index).eq(wording(essay, other))
+/// A formula or a reference can say what the models, which see no markup, cannot.
+pub fn holds_in_source(essay: &Essay, index: usize, other: usize, word_for_word: bool) -> bool {
+    if word_for_word {
+        return wording(essay, index).eq(wording(essay, other));
+    }
+    let whole = Span::new(0, essay.prose.text(index).len());
+    opening::verbatim(essay, index, whole) == Some(essay.span(index))
+}
+
+/// Whether a sentence has a number, a name, a denial or a telling word that an earlier one lacks.
+fn says_something_else(essay: &Essay, index: usize, earlier: usize) -> bool {
+    let (own, other) = (essay.parsed(index), essay.parsed(earlier));
+    let mut facts =
+        own.words.iter().filter(|word| matches!(word.class, TokenClass::Number | TokenClass::Name));
+    let shared_start = own.tokens.iter().zip(&other.tokens).take_while(|(a, b)| a.key == b.key).count();
+    let shared_end =
+        own.tokens.iter().rev().zip(other.tokens.iter().rev()).take_while(|(a, b)| a.key == b.key).count();
+    let new_tokens =
+        own.tokens.iter().filter(|token| other.tokens.iter().all(|known| known.key != token.key)).count();
+    facts.any(|word| !other.has_word(word.key))
+        || NEGATION.find(essay, index).is_some() != NEGATION.find(essay, earlier).is_some()
+        || own.tokens.len() <= shared_start + shared_end + TELLING_DIFFERENCE
+        || new_tokens < TELLING_DIFFERENCE && own.tokens.len() == other.tokens.len()
+}
+
+fn explain(scored: &Scored, index: usize) -> Option<Explanation> {
+    let essay = &scored.essay;
+    let is_repeated = |&earlier: &usize| earlier < index && !says_something_else(essay, index, earlier);
+    let earlier = scored.partner(index, Rule::RepeatedSentence).filter(is_repeated)?;
+    Finding::new(
+        Rule::RepeatedSentence,
+        Message::new("paraphrase").with("opening", quotation(essay, earlier)),
+    )
+    .related_to(index, [earlier])
+    .or_ask(Message::new("paraphrase-question").with("opening", quotation(essay, earlier)))
 }
 
 /// Finds candidates. `Finding::holds_in_source` then compares their sources.
-fn detect(essay: &Essay, index: usize, _: &Settings) -> Option<Finding> {
+fn detect(Scored { essay, .. }: &Scored, index: usize, _: &Settings) -> Option<Finding> {
     if essay.parsed(index).words.len() < FEWEST_WORDS {
         return None;
     }

@@ -5,13 +5,14 @@ use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::language::Word;
 use crate::messages::Message;
+use crate::scoring::Scored;
 use crate::text::printable;
 
 const REACH: usize = 6;
 /// Everyday words have too many senses for a thesaurus to tell which is meant.
 const LEAST_RARITY: f32 = 0.45;
 
-pub const DETECTOR: Detector = Detector { rules: &[Rule::TermDrift], margin: REACH, detect };
+pub const DETECTOR: Detector = Detector { rule: Some(Rule::TermDrift), margin: REACH, detect };
 
 /// Nouns that have synonyms, and are not part of a compound.
 fn terms(essay: &Essay, index: usize) -> impl Iterator<Item = &Word> {
@@ -32,7 +33,7 @@ fn terms(essay: &Essay, index: usize) -> impl Iterator<Item = &Word> {
     words.iter().enumerate().filter(is_term).map(|(_, word)| word)
 }
 
-fn detect(essay: &Essay, index: usize, _: &Settings) -> Option<Finding> {
+fn detect(Scored { essay, .. }: &Scored, index: usize, _: &Settings) -> Option<Finding> {
     let before = essay.prose.nearby(index, REACH).start..index;
     terms(essay, index).find_map(|own| {
         // A sentence that has both words is telling them apart, or defining one by the other.

@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use tower_lsp_server::ls_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind,
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind, Command,
 };
 
 use super::view::View;
-use super::{commands, present, repair};
+use super::{calls, present, repair};
 use crate::analysis::Report;
+use crate::edits;
 use crate::fixes::{self, Fix};
 use crate::messages::Message;
 use crate::rules::paragraph_break;
 
-/// A selection may hold any number of findings, and each move search takes milliseconds.
+/// A selection may hold any number of findings, and trying each fix takes time.
 const MOST_WARNINGS: usize = 1;
 const MOST_ADVICE: usize = 8;
 const OFFERED_COUNTS: Range<usize> = 2..6;
@@ -28,20 +29,23 @@ fn edit_action(view: &View, fix: &Fix, kind: CodeActionKind) -> Option<CodeActio
     })
 }
 
-fn quick_fixes(view: &View, report: &Report, selected: &Range<usize>) -> Vec<CodeAction> {
-    let dismissed = view.analysis.is_dismissed(report);
-    let command = commands::dismiss(view, report, !dismissed);
-    let toggle = CodeAction {
+fn command_action(command: Command, kind: CodeActionKind) -> CodeAction {
+    CodeAction {
         title: command.title.clone(),
-        kind: Some(CodeActionKind::QUICKFIX),
+        kind: Some(kind),
         command: Some(command),
         ..CodeAction::default()
-    };
+    }
+}
+
+fn quick_fixes(view: &View, report: &Report, selected: &Range<usize>) -> Vec<CodeAction> {
+    let dismissed = view.analysis.is_dismissed(report);
+    let toggle = command_action(calls::dismiss(view, report, !dismissed), CodeActionKind::QUICKFIX);
     if dismissed {
         return vec![toggle];
     }
     let diagnostics = (!report.finding.rule.is_advice()).then(|| vec![present::diagnostic(view, report)]);
-    let fixes = fixes::of(&view.analysis.essay, report.sentence, &report.finding);
+    let fixes = fixes::of(&view.analysis, report);
     // Editors apply a preferred fix on one key, unseen. That is safe where only white space changes, at the cursor.
     let is_preferred = Some(report.finding.rule.is_advice() && selected.contains(&report.sentence));
     let edits = fixes.iter().filter_map(|fix| edit_action(view, fix, CodeActionKind::QUICKFIX));
@@ -54,14 +58,14 @@ fn divisions(view: &View, sentences: Range<usize>) -> Vec<Fix> {
     let counts = OFFERED_COUNTS
         .filter(|count| sentences.len() <= MOST_SENTENCES_FOR_COUNTS && 2 * count <= sentences.len());
     let divide = |count: Option<usize>| {
-        let breaks = paragraph_break::propose(essay, sentences.clone(), count, settings)
+        let breaks = paragraph_break::propose(&view.analysis.scored, sentences.clone(), count, settings)
             .ok()
             .filter(|breaks| !breaks.is_empty())?;
         let title = match count {
             Some(count) => Message::new("divide-by-count").with("count", count),
             None => Message::new("divide-by-length"),
         };
-        Some(Fix { title, edits: fixes::breaks(essay, &breaks) }).filter(|fix| !fix.edits.is_empty())
+        Some(Fix { title, edits: edits::new_paragraphs(essay, &breaks) }).filter(|fix| !fix.edits.is_empty())
     };
     std::iter::once(None).chain(counts.map(Some)).filter_map(divide).collect()
 }
@@ -72,10 +76,10 @@ pub fn wants(params: &CodeActionParams, kind: &CodeActionKind) -> bool {
 }
 
 pub fn at(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
-    let (analysis, essay) = (&view.analysis, &view.analysis.essay);
-    let selected = commands::selection(view, params.range);
+    let analysis = &view.analysis;
+    let selected = view.selection(params.range);
     let Some(first) = selected.clone().next() else { return Vec::new() };
-    let passage = commands::passage(view, params.range);
+    let passage = view.passage(params.range);
     // Editors ask at every move of the cursor, to decide whether to show a light bulb.
     let asked = params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
     let warnings: Vec<&Report> = analysis
@@ -98,13 +102,15 @@ pub fn at(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
         );
     }
     if asked && wants(params, &CodeActionKind::REFACTOR_REWRITE) {
-        let connectives = if selected.len() == 1 { fixes::connectives(essay, first) } else { Vec::new() };
+        let connectives =
+            if selected.len() == 1 { fixes::insertions(&analysis.scored, first) } else { Vec::new() };
         actions.extend(
             divisions(view, passage)
                 .iter()
                 .chain(&connectives)
                 .filter_map(|fix| edit_action(view, fix, CodeActionKind::REFACTOR_REWRITE)),
         );
+        actions.push(command_action(calls::toggle_review(view), CodeActionKind::REFACTOR_REWRITE));
     }
     let mut titles = foldhash::HashSet::default();
     actions

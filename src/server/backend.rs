@@ -9,13 +9,14 @@ use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
-use super::commands::{self, Call};
+use super::calls::{self, Call};
+use super::document::Document;
 use super::documents::{Documents, Notice};
 use super::view::{Preferences, View};
 use super::watcher::Watcher;
-use super::{actions, present};
+use super::{actions, commands, outbox, present, worker};
+use crate::project::Layers;
 use crate::prose::Format;
-use crate::text::error_line;
 
 const SECTION: &str = "tsunagari";
 
@@ -41,42 +42,11 @@ fn format_of_language(id: &str) -> Option<Format> {
     })
 }
 
-async fn deliver(client: Client, documents: Arc<Documents>, mut notices: mpsc::UnboundedReceiver<Notice>) {
-    while let Some(notice) = notices.recv().await {
-        match notice {
-            Notice::Diagnostics(params) => {
-                client.send_notification::<notification::PublishDiagnostics>(params).await
-            }
-            // VS Code makes a link of `[text](target)` in a message.
-            Notice::Problem(problem) => {
-                tracing::info!("showed a problem");
-                client
-                    .show_message(
-                        MessageType::WARNING,
-                        format!("Tsunagari: {}", error_line(&problem).replace("](", "] (")),
-                    )
-                    .await
-            }
-            Notice::Refresh => {
-                let (client, preferences) = (client.clone(), documents.preferences());
-                tokio::spawn(async move {
-                    if preferences.refreshes_lenses {
-                        let _ = client.code_lens_refresh().await;
-                    }
-                    if preferences.refreshes_hints {
-                        let _ = client.inlay_hint_refresh().await;
-                    }
-                });
-            }
-        }
-    }
-}
-
 impl Backend {
-    pub fn new(client: Client) -> Self {
+    pub fn new(client: Client, layers: Layers) -> Self {
         let (notices, queue) = mpsc::unbounded_channel();
-        let documents = Arc::new(Documents::new(notices));
-        tokio::spawn(deliver(client.clone(), Arc::clone(&documents), queue));
+        let documents = Arc::new(Documents::new(layers, notices));
+        tokio::spawn(outbox::deliver(client.clone(), Arc::clone(&documents), queue));
         Self { client, watcher: Mutex::new(Watcher::new(Arc::clone(&documents))), documents }
     }
 
@@ -145,7 +115,7 @@ impl LanguageServer for Backend {
                 CodeActionOptions { code_action_kinds: Some(kinds), ..CodeActionOptions::default() }.into(),
             ),
             execute_command_provider: Some(ExecuteCommandOptions {
-                commands: commands::NAMES.map(String::from).into(),
+                commands: calls::NAMES.map(String::from).into(),
                 ..ExecuteCommandOptions::default()
             }),
             ..ServerCapabilities::default()
@@ -175,7 +145,10 @@ impl LanguageServer for Backend {
         let path = file_path(&uri);
         // The name decides where it can, so that the editor and `check` read a file alike.
         let format = path.as_deref().and_then(Format::of_path).or(format_of_language(&language_id));
-        self.documents.open(uri, path, format.unwrap_or(Format::Plain), version, &text);
+        let document = Arc::new(Document::new(uri, path, format.unwrap_or(Format::Plain), version, &text));
+        tracing::info!(format = ?document.format, bytes = text.len(), "opened");
+        self.documents.open(Arc::clone(&document));
+        tokio::spawn(worker::work(Arc::clone(&self.documents), document));
         self.follow_folders();
     }
 
@@ -194,6 +167,7 @@ impl LanguageServer for Backend {
                 let replaced = span.map_or(0..text.len_chars(), |span| {
                     text.byte_to_char(span.start)..text.byte_to_char(span.end)
                 });
+                draft.edited_at = span.map_or(draft.edited_at, |span| span.start);
                 text.remove(replaced.clone());
                 text.insert(replaced.start, &change.text);
             }

@@ -1,110 +1,23 @@
-//! Commands. All run here, so that an editor with no plugin has them too.
+//! Runs commands. All run here, so that an editor with no plugin has them too.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tower_lsp_server::Client;
-use tower_lsp_server::ls_types::{self as lsp, Command, Uri};
+use tower_lsp_server::ls_types::{MessageType, Uri};
 
-use super::documents::{Document, Documents};
+use super::calls::{Call, find_joint};
+use super::document::Document;
+use super::documents::Documents;
 use super::view::View;
 use crate::analysis::Report;
 use crate::config::Rule;
-use crate::essay::Essay;
-use crate::language::{combine, word_key};
 use crate::messages::Message;
 use crate::project::{Dismissal, Dismissals};
 use crate::rules::paragraph_break;
-use crate::text::{Edit, Span, excerpt};
-use crate::{fixes, flow_map};
-
-pub const NAMES: [&str; 4] =
-    ["tsunagari.applyAdvice", "tsunagari.dismiss", "tsunagari.divide", "tsunagari.flowMap"];
-
-/// A command's name, and its one argument less the document's `uri`.
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "command", content = "argument")]
-pub enum Call {
-    #[serde(rename = "tsunagari.applyAdvice")]
-    ApplyAdvice { rule: Rule, joint: u32, offset: usize },
-    #[serde(rename = "tsunagari.dismiss")]
-    Dismiss { rule: Rule, sentence: String, dismissed: bool },
-    #[serde(rename = "tsunagari.divide")]
-    Divide { range: lsp::Range, count: Option<usize> },
-    #[serde(rename = "tsunagari.flowMap")]
-    FlowMap {},
-}
-
-impl Call {
-    pub fn parse(name: &str, arguments: &[Value]) -> Result<(Uri, Self)> {
-        let argument = arguments.first().context("the command needs one argument, an object with a `uri`")?;
-        let call = Self::deserialize(json!({ "command": name, "argument": argument }))?;
-        Ok((Uri::deserialize(&argument["uri"]).context("`uri` is missing or not valid")?, call))
-    }
-
-    fn into_command(self, view: &View, title: &Message) -> Command {
-        let mut call = json!(self);
-        call["argument"]["uri"] = json!(view.uri);
-        Command::new(
-            view.title(title),
-            call["command"].as_str().unwrap_or_default().to_owned(),
-            Some(vec![call["argument"].take()]),
-        )
-    }
-}
-
-/// Names a joint by the sentences on its two sides, since the text may change before a lens is run.
-fn joint_key(essay: &Essay, index: usize) -> u32 {
-    combine(word_key(essay.prose.text(index - 1)), word_key(essay.prose.text(index)))
-}
-
-fn find_joint(essay: &Essay, joint: u32, offset: usize) -> Option<usize> {
-    let matches = |index: &usize| *index > 0 && joint_key(essay, *index) == joint;
-    essay.prose.at(offset).filter(|&index| essay.span(index).start == offset).filter(matches).or_else(|| {
-        let mut found = (1..essay.len()).filter(matches);
-        found.next().filter(|_| found.next().is_none())
-    })
-}
-
-pub fn apply_advice(view: &View, report: &Report) -> Command {
-    let (essay, index) = (&view.analysis.essay, report.sentence);
-    Call::ApplyAdvice {
-        rule: report.finding.rule,
-        joint: joint_key(essay, index),
-        offset: essay.span(index).start,
-    }
-    .into_command(view, &report.finding.message)
-}
-
-pub fn dismiss(view: &View, report: &Report, dismissed: bool) -> Command {
-    let (rule, sentence) = (report.finding.rule, view.analysis.essay.prose.text(report.sentence));
-    let opening = excerpt(sentence, 16);
-    let title = match (dismissed, rule.is_advice()) {
-        (true, false) => Message::new("dismiss-warning"),
-        (true, true) => Message::new("dismiss-advice").with("opening", opening),
-        (false, _) => Message::new("undo-dismissal").with("opening", opening),
-    };
-    Call::Dismiss { rule, sentence: sentence.to_owned(), dismissed }.into_command(view, &title)
-}
-
-/// The sentences in a selection, or the one under a cursor.
-pub fn selection(view: &View, range: lsp::Range) -> Range<usize> {
-    let (span, prose) = (view.span(range), &view.analysis.essay.prose);
-    match prose.at(span.start) {
-        Some(index) if span.len() < 2 => index..index + 1,
-        _ if span.len() < 2 => 0..0,
-        _ => prose.touching(Span::new(span.start + 1, span.end - 1)),
-    }
-}
-
-/// A selection of several sentences, or else the paragraph around the one.
-pub fn passage(view: &View, range: lsp::Range) -> Range<usize> {
-    let selected = selection(view, range);
-    if selected.len() == 1 { view.analysis.essay.prose.paragraph(selected.start) } else { selected }
-}
+use crate::text::Edit;
+use crate::{edits, flow_map};
 
 async fn apply(client: &Client, document: &Document, view: &View, edits: Option<Vec<Edit>>) -> Result<Value> {
     let stale = || view.say(&Message::new("stale-advice"));
@@ -115,23 +28,25 @@ async fn apply(client: &Client, document: &Document, view: &View, edits: Option<
 
 pub async fn run(client: &Client, documents: &Documents, uri: &Uri, call: Call) -> Result<Value> {
     let document = documents.get(uri).context("the document is not open")?;
-    let view = document.view().await.context("the document could not be checked")?;
+    let is_of_whole_text = matches!(call, Call::FlowMap {} | Call::Review { hide: false });
+    let view = if is_of_whole_text { document.settled_view().await } else { document.view().await };
+    let view = view.context("the document could not be checked")?;
     let essay = &view.analysis.essay;
     match call {
         Call::ApplyAdvice { rule, joint, offset } => {
-            let make = if rule == Rule::ParagraphJoin { fixes::join } else { fixes::new_paragraph };
-            let fix = find_joint(essay, joint, offset).and_then(|index| make(essay, index));
-            apply(client, &document, &view, fix.map(|fix| fix.edits)).await
+            let make = if rule == Rule::ParagraphJoin { edits::join } else { edits::new_paragraph };
+            let edits = find_joint(essay, joint, offset).and_then(|index| make(essay, index));
+            apply(client, &document, &view, edits).await
         }
         Call::Divide { range, count } => {
             let breaks = paragraph_break::propose(
-                essay,
-                passage(&view, range),
+                &view.analysis.scored,
+                view.passage(range),
                 count,
                 &view.analysis.project.settings,
             )?;
             ensure!(!breaks.is_empty(), view.say(&Message::new("nothing-to-divide")));
-            apply(client, &document, &view, Some(fixes::breaks(essay, &breaks))).await
+            apply(client, &document, &view, Some(edits::new_paragraphs(essay, &breaks))).await
         }
         Call::Dismiss { rule, sentence, dismissed } => {
             let dismissal = Dismissal { rule, sentence };
@@ -140,10 +55,26 @@ pub async fn run(client: &Client, documents: &Documents, uri: &Uri, call: Call) 
                     tokio::task::spawn_blocking(move || Dismissals::store(&path, &dismissal, dismissed))
                         .await??
                 }
-                None => document.dismiss_in_memory(dismissal, dismissed),
+                None => document.edit(|draft| draft.dismissals.push((dismissal, dismissed))),
             }
             documents.refresh_all();
             Ok(Value::Null)
+        }
+        Call::Review { hide } => {
+            let places = if hide { Vec::new() } else { view.analysis.review() };
+            let named =
+                |place: &Report| (essay.prose.text(place.sentence).to_owned(), Arc::clone(&place.finding));
+            document.edit(|draft| draft.review = places.iter().map(named).collect());
+            document.refresh();
+            if places.is_empty() && !hide {
+                client.show_message(MessageType::INFO, view.say(&Message::new("review-empty"))).await;
+            }
+            let listed = |place: &Report| {
+                let (range, message) =
+                    (view.range(view.analysis.span(place)), view.say(&place.finding.message));
+                json!({ "range": range, "rule": place.finding.rule, "message": message, "excerpt": essay.prose.text(place.sentence) })
+            };
+            Ok(places.iter().map(listed).collect())
         }
         Call::FlowMap {} => {
             let title = document

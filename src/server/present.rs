@@ -1,19 +1,21 @@
 //! Diagnostics, lenses, hints, hovers and highlights.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use tower_lsp_server::ls_types::{
     CodeLens, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentHighlight, Hover,
     HoverContents, InlayHint, InlayHintLabel, InlayHintTooltip, Location, MarkupContent, MarkupKind,
     NumberOrString, Position, Range,
 };
 
-use super::commands;
+use super::calls;
 use super::view::View;
 use crate::analysis::Report;
 use crate::config::{Level, Rule};
 use crate::features::chains;
-use crate::messages::{Argument, Message};
-use crate::rules::Evidence;
-use crate::text::{Span, excerpt};
+use crate::messages::Message;
+use crate::text::{Span, excerpt, printable};
 
 const SOURCE: &str = "tsunagari";
 /// Editors show no more than about this many for a file, and slow down on them.
@@ -52,6 +54,25 @@ pub fn diagnostic(view: &View, report: &Report) -> Diagnostic {
     }
 }
 
+/// Each is shown until its sentence is edited, unless a warning says the same.
+fn places_to_reread(view: &View) -> Vec<Diagnostic> {
+    if view.review.is_empty() {
+        return Vec::new();
+    }
+    let (analysis, mut places) =
+        (&view.analysis, HashMap::from_iter(view.review.iter().map(|(text, f)| (&**text, f))));
+    for warning in analysis.all_warnings() {
+        places.remove(analysis.essay.prose.text(warning.sentence));
+    }
+    let place = |sentence: usize| {
+        let finding = places.remove(analysis.essay.prose.text(sentence))?;
+        let span = analysis.span(&Report { sentence, finding: Arc::clone(finding) });
+        let code = Some(NumberOrString::String("review".to_owned()));
+        Some(Diagnostic { code, ..notice(view.range(span), view.say(&finding.message)) })
+    };
+    (0..analysis.essay.len()).filter_map(place).collect()
+}
+
 /// Paragraph advice is underlined only if the writer has raised it above a hint.
 pub fn diagnostics(view: &View) -> Vec<Diagnostic> {
     let say_at =
@@ -72,6 +93,7 @@ pub fn diagnostics(view: &View) -> Vec<Diagnostic> {
         diagnostics
             .push(notice(view.range(analysis.span(next)), view.say(&Message::new("too-many-findings"))));
     }
+    diagnostics.extend(places_to_reread(view));
     diagnostics.extend(analysis.notices().take(MOST_DIAGNOSTICS).map(say_at));
     diagnostics
 }
@@ -89,7 +111,7 @@ pub fn lenses(view: &View) -> Vec<CodeLens> {
         last = Some((line, offset));
         CodeLens {
             range: view.range(Span::at(offset)),
-            command: Some(commands::apply_advice(view, report)),
+            command: Some(calls::apply_advice(view, report)),
             data: None,
         }
     };
@@ -120,23 +142,17 @@ pub fn hints(view: &View, range: Range) -> Vec<InlayHint> {
         .collect()
 }
 
-fn list(terms: Vec<String>) -> Argument {
-    let append = |list, item| Message::new("list-more").with("list", list).with("item", item).into();
-    terms.into_iter().map(Argument::from).reduce(append).unwrap_or_else(|| Message::new("list-empty").into())
-}
-
 /// Plain text, so that nothing in the essay can become a link or an image.
 pub fn hover(view: &View, position: Position) -> Option<Hover> {
     let essay = &view.analysis.essay;
     let sentence = essay.prose.at(view.offset(position))?;
     let report = view.analysis.warnings().find(|report| report.sentence == sentence)?;
-    let evidence = Evidence::of(essay, sentence);
-    let message = Message::new("hover")
-        .with("percent", format!("{:.0}", (100.0 * report.finding.confidence?).min(99.0)))
-        .with("passage", list(evidence.passage))
-        .with("shared", list(evidence.shared))
-        .with("new", list(evidence.new));
-    let value = view.say(&message);
+    let confidence = Message::new("hover")
+        .with("percent", format!("{:.0}", (100.0 * report.finding.confidence?).min(99.0)));
+    let quote =
+        |other: usize| Message::new("hover-related").with("sentence", printable(essay.prose.text(other)));
+    let lines = std::iter::once(confidence).chain(view.analysis.related(report).map(quote));
+    let value = lines.map(|line| view.say(&line)).collect::<Vec<_>>().join("\n");
     Some(Hover {
         contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::PlainText, value }),
         range: Some(view.range(essay.span(sentence))),
@@ -154,7 +170,7 @@ pub fn highlights(view: &View, position: Position) -> Option<Vec<DocumentHighlig
     };
     let is_under_cursor =
         |member: &chains::Member| near.start + member.sentence == sentence && span(member).contains(offset);
-    let chain = chains::of_nouns(near.clone().map(|index| essay.reading(index)))
+    let chain = chains::of_nouns(near.clone().map(|index| essay.parsed(index)))
         .into_iter()
         .find(|chain| chain.members.iter().any(is_under_cursor))?;
     Some(

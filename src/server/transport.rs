@@ -1,8 +1,9 @@
-//! Frames on standard input and output. tower-lsp's own loop stops at the first malformed message,
+//! Frames on a pair of streams. tower-lsp's own loop stops at the first malformed message,
 //! and lets handlers overtake one another.
 
 use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use futures::{FutureExt, SinkExt, StreamExt};
 use serde::{Deserialize, Serialize};
@@ -94,29 +95,40 @@ fn read(input: &mut impl BufRead) -> Option<Incoming> {
     Some(decode(&body))
 }
 
-fn write(message: &impl Serialize) {
-    let body = serde_json::to_string(message).expect("messages are plain data");
-    let mut output = io::stdout().lock();
-    let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-    // With nobody listening, the end of the input follows.
-    let _ = output.write_all(frame.as_bytes()).and_then(|()| output.flush());
+#[derive(Clone)]
+struct Output(Arc<Mutex<dyn Write + Send>>);
+
+impl Output {
+    fn write(&self, message: &impl Serialize) {
+        let body = serde_json::to_string(message).expect("messages are plain data");
+        let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        let mut output = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // With nobody listening, the end of the input follows.
+        let _ = output.write_all(frame.as_bytes()).and_then(|()| output.flush());
+    }
 }
 
-pub async fn run(mut service: LspService<Backend>, socket: ClientSocket) -> ExitCode {
-    let (outgoing, mut responses) = socket.split();
-    tokio::spawn(outgoing.for_each(async |request| write(&request)));
+pub async fn run(
+    mut service: LspService<Backend>,
+    socket: ClientSocket,
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+) -> ExitCode {
+    let (output, (outgoing, mut responses)) = (Output(Arc::new(Mutex::new(output))), socket.split());
+    let requests = output.clone();
+    tokio::spawn(outgoing.map(move |request| requests.write(&request)).collect::<()>());
     let (sender, mut incoming) = mpsc::unbounded_channel();
     std::thread::spawn(move || {
-        let mut input = io::stdin().lock();
+        let mut input = io::BufReader::new(input);
         while read(&mut input).is_some_and(|message| sender.send(message).is_ok()) {}
     });
     let mut shut_down = false;
     while let Some(message) = incoming.recv().await {
         match message {
-            Incoming::Malformed(response) => write(&response),
+            Incoming::Malformed(response) => output.write(&response),
             Incoming::Unreadable(response) => {
                 service.inner().lose_edit(None);
-                write(&response);
+                output.write(&response);
             }
             Incoming::LostEdit(uri) => service.inner().lose_edit(uri.as_ref()),
             Incoming::Response(response) => _ = responses.send(response).await,
@@ -127,8 +139,10 @@ pub async fn run(mut service: LspService<Backend>, socket: ClientSocket) -> Exit
                 tracing::trace!(method = request.method(), "received");
                 shut_down |= request.method() == "shutdown";
                 let _ = std::future::poll_fn(|context| service.poll_ready(context)).await;
-                let mut handling =
-                    service.call(request).map(|result| result.iter().flatten().for_each(write));
+                let output = output.clone();
+                let mut handling = service
+                    .call(request)
+                    .map(move |result| result.iter().flatten().for_each(|reply| output.write(reply)));
                 // Running each handler up to its first await, here, keeps edits and requests in order.
                 if (&mut handling).now_or_never().is_none() {
                     tokio::spawn(handling);

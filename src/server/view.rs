@@ -1,5 +1,8 @@
 //! An analysis together with what is needed to speak of it in the client's terms.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use ropey::Rope;
 use tower_lsp_server::ls_types::{
     self as lsp, DocumentChanges, InitializeParams, OneOf, OptionalVersionedTextDocumentIdentifier,
@@ -8,6 +11,7 @@ use tower_lsp_server::ls_types::{
 
 use crate::analysis::Analysis;
 use crate::messages::{Locale, Message};
+use crate::rules::Finding;
 use crate::text::{Edit, Position, PositionEncoding, Span};
 
 /// What the client said about itself.
@@ -19,6 +23,7 @@ pub struct Preferences {
     pub gives_configuration: bool,
     pub refreshes_lenses: bool,
     pub refreshes_hints: bool,
+    pub shows_progress: bool,
 }
 
 const ENCODINGS: [(PositionEncodingKind, PositionEncoding); 3] = [
@@ -47,6 +52,8 @@ impl Preferences {
             gives_configuration: workspace.configuration == Some(true),
             refreshes_lenses: workspace.code_lens.and_then(|lens| lens.refresh_support) == Some(true),
             refreshes_hints: workspace.inlay_hint.and_then(|hint| hint.refresh_support) == Some(true),
+            shows_progress: client.capabilities.window.as_ref().and_then(|w| w.work_done_progress)
+                == Some(true),
         }
     }
 
@@ -66,6 +73,9 @@ impl Preferences {
     }
 }
 
+/// The places to reread that the writer asked for, each with its sentence's text.
+pub type Places = Arc<[(String, Arc<Finding>)]>;
+
 pub struct View {
     pub uri: Uri,
     pub version: i32,
@@ -73,6 +83,7 @@ pub struct View {
     pub locale: Locale,
     /// The editor's text may differ from ours.
     pub in_doubt: bool,
+    pub review: Places,
     text: Rope,
     preferences: Preferences,
 }
@@ -84,9 +95,20 @@ impl View {
             version,
             locale: analysis.locale(preferences.locale),
             in_doubt: false,
+            review: Places::default(),
             analysis,
             text,
             preferences,
+        }
+    }
+
+    pub fn with_analysis(&self, analysis: Analysis) -> Self {
+        Self {
+            analysis,
+            uri: self.uri.clone(),
+            text: self.text.clone(),
+            review: self.review.clone(),
+            ..*self
         }
     }
 
@@ -105,6 +127,22 @@ impl View {
 
     pub fn offset(&self, position: lsp::Position) -> usize {
         self.span(lsp::Range::new(position, position)).start
+    }
+
+    /// The sentences in a selection, or the one under a cursor.
+    pub fn selection(&self, range: lsp::Range) -> Range<usize> {
+        let (span, prose) = (self.span(range), &self.analysis.essay.prose);
+        match prose.at(span.start) {
+            Some(index) if span.len() < 2 => index..index + 1,
+            _ if span.len() < 2 => 0..0,
+            _ => prose.touching(Span::new(span.start + 1, span.end - 1)),
+        }
+    }
+
+    /// A selection of several sentences, or else the paragraph around the one.
+    pub fn passage(&self, range: lsp::Range) -> Range<usize> {
+        let selected = self.selection(range);
+        if selected.len() == 1 { self.analysis.essay.prose.paragraph(selected.start) } else { selected }
     }
 
     pub fn say(&self, message: &Message) -> String {

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::progress::Progress;
-use crate::features::Reading;
 use crate::files::{self, Decoded};
+use crate::language::Parsed;
 use crate::language::{Language, word_key};
 use crate::prose::{Format, Marks, Prose};
 
@@ -50,17 +50,17 @@ pub struct Document {
 pub struct Passage {
     pub group: u32,
     pub document: usize,
-    pub readings: Vec<Reading>,
+    pub parsed: Vec<Parsed>,
     pub marks: Vec<Marks>,
 }
 
 impl Passage {
     pub fn len(&self) -> usize {
-        self.readings.len()
+        self.parsed.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.readings.is_empty()
+        self.parsed.is_empty()
     }
 
     /// Whether a sentence is of the kind that gets warnings.
@@ -216,7 +216,7 @@ fn passages(document: &Document, number: usize, language: Language) -> Vec<Passa
         group: document.group,
         document: number,
         marks: prose.sentences[section.clone()].iter().map(|sentence| sentence.marks).collect(),
-        readings: section.map(|index| Reading::new(language, prose.text(index))).collect(),
+        parsed: section.map(|index| language.parse(prose.text(index))).collect(),
     };
     sections.map(read).collect()
 }

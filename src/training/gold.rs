@@ -9,22 +9,16 @@ use serde::Deserialize;
 use super::corpus::{self, Document};
 use super::metrics::{Outcomes, mean, rank_correlation};
 use super::table::Table;
-use crate::features::Reading;
 use crate::language::{Language, Role};
-use crate::model::{Models, Placed, Scores};
+use crate::model::Models;
 use crate::prose::Prose;
+use crate::scores::Scores;
 use crate::text::Span;
 
 /// The probability of any fault, in each sentence but the first.
 fn fault_probabilities(models: &Models, language: Language, sentences: &[(&str, bool)]) -> Vec<f32> {
-    let model = models.get(language);
-    let encoded = model.encode(sentences.iter().map(|(text, _)| Reading::new(language, text)).collect());
-    let run: Vec<Placed<'_>> = encoded
-        .iter()
-        .zip(sentences)
-        .map(|(sentence, &(_, opens_paragraph))| Placed { sentence, opens_paragraph })
-        .collect();
-    model.score(&run, 0..run.len()).iter().flatten().map(Scores::fault).collect()
+    let scores = models.get(language).score_text(language, sentences).1;
+    scores.iter().skip(1).map(Scores::fault).collect()
 }
 
 fn sentences(prose: &Prose) -> impl Iterator<Item = (&str, bool)> {

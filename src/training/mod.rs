@@ -1,6 +1,7 @@
 //! Corpora, planted faults, fitting and evaluation. The only user of smartcore.
 
 pub mod corpus;
+pub mod essays;
 pub mod gold;
 mod linear;
 mod metrics;

@@ -8,7 +8,7 @@ use rand::prelude::*;
 use super::Random;
 use super::corpus::{Corpus, Passage, Source};
 use super::window::{Label, Line, Window};
-use crate::features::Reading;
+use crate::language::Parsed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -73,19 +73,19 @@ impl<'a> Pool<'a> {
 
     /// From another group's text if there is one, in the host's register, so that a change from
     /// です to だ gives nothing away.
-    fn foreign(&self, window: &Window<'a>, polite: bool, rng: &mut Random) -> Option<&'a Reading> {
+    fn foreign(&self, window: &Window<'a>, polite: bool, rng: &mut Random) -> Option<&'a Parsed> {
         let shelf = &self.shelves[window.source];
         (0..20).find_map(|_| {
             let passage = shelf.passages.choose(rng)?;
             let index = rng.random_range(1..passage.len());
-            let suits = passage.document != window.passage.document
-                && passage.readings[index].parsed.cues.polite == polite;
-            (suits && passage.is_plain(index)).then(|| &passage.readings[index])
+            let suits =
+                passage.document != window.passage.document && passage.parsed[index].cues.polite == polite;
+            (suits && passage.is_plain(index)).then(|| &passage.parsed[index])
         })
     }
 
-    fn digression(&self, window: &Window<'a>, index: usize, rng: &mut Random) -> Option<&'a Reading> {
-        let host = &window.lines[index].reading;
+    fn digression(&self, window: &Window<'a>, index: usize, rng: &mut Random) -> Option<&'a Parsed> {
+        let host = &window.lines[index].parsed;
         let all = &self.shelves[window.source].source.passages;
         let own = &all[all.partition_point(|p| p.document < window.passage.document)
             ..all.partition_point(|p| p.document <= window.passage.document)];
@@ -94,16 +94,16 @@ impl<'a> Pool<'a> {
         let far = !std::ptr::eq(passage, window.passage)
             || drawn.abs_diff(window.lines[index].origin?) > FURTHEST_MOVE;
         if far && passage.is_plain(drawn) && rng.random_bool(0.6) {
-            return Some(&passage.readings[drawn]);
+            return Some(&passage.parsed[drawn]);
         }
         let topic = host.meaning();
         let closeness =
-            |reading: &Reading| reading.meaning().iter().zip(&topic).map(|(a, b)| a * b).sum::<f32>();
-        let drawn = (0..4).filter_map(|_| self.foreign(window, host.parsed.cues.polite, rng));
+            |parsed: &Parsed| parsed.meaning().iter().zip(&topic).map(|(a, b)| a * b).sum::<f32>();
+        let drawn = (0..4).filter_map(|_| self.foreign(window, host.cues.polite, rng));
         drawn
-            .map(|reading| (closeness(reading), reading))
+            .map(|parsed| (closeness(parsed), parsed))
             .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, reading)| reading)
+            .map(|(_, parsed)| parsed)
     }
 
     fn intrude(&self, window: &mut Window<'a>, fault: Fault, rng: &mut Random) -> Option<()> {
@@ -113,8 +113,8 @@ impl<'a> Pool<'a> {
         if too_early || !window.is_clear_around(index) {
             return None;
         }
-        let line = |reading: &'a Reading, label: Label, origin: Option<usize>| Line {
-            reading: Cow::Borrowed(reading),
+        let line = |parsed: &'a Parsed, label: Label, origin: Option<usize>| Line {
+            parsed: Cow::Borrowed(parsed),
             opens_paragraph: false,
             label,
             origin,
@@ -134,17 +134,17 @@ impl<'a> Pool<'a> {
             }
             inside.inspect(|&inside| drop(window.remove(inside, Label::Unclear)));
             let place = index - usize::from(inside.is_some_and(|inside| inside < index));
-            window.insert(place.max(1), line(&passage.readings[origin], Label::Misplaced, Some(origin)), rng);
+            window.insert(place.max(1), line(&passage.parsed[origin], Label::Misplaced, Some(origin)), rng);
             return Some(());
         }
-        let reading = match fault {
+        let parsed = match fault {
             Fault::Digression => self.digression(window, index, rng),
-            _ => self.foreign(window, window.lines[index].reading.parsed.cues.polite, rng),
+            _ => self.foreign(window, window.lines[index].parsed.cues.polite, rng),
         }?;
         if rng.random_bool(0.35) {
             window.remove(index, Label::Sound);
         }
-        window.insert(index, line(reading, Label::OffTopic, None), rng);
+        window.insert(index, line(parsed, Label::OffTopic, None), rng);
         Some(())
     }
 

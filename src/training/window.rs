@@ -6,9 +6,10 @@ use rand::prelude::*;
 
 use super::Random;
 use super::corpus::Passage;
-use crate::features::{Reading, Slot};
-use crate::language::Relation;
-use crate::model::{Model, Placed, Scores};
+use crate::features::Placed;
+use crate::language::{Parsed, Relation};
+use crate::model::{Model, Scorer};
+use crate::scores::Scores;
 
 /// The order is that of the network's verdicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub enum Label {
 
 #[derive(Clone)]
 pub struct Line<'a> {
-    pub reading: Cow<'a, Reading>,
+    pub parsed: Cow<'a, Parsed>,
     /// As the author wrote it.
     pub opens_paragraph: bool,
     pub label: Label,
@@ -45,7 +46,7 @@ pub struct Window<'a> {
 impl<'a> Window<'a> {
     pub fn new(passage: &'a Passage, source: usize, range: std::ops::Range<usize>) -> Self {
         let line = |index: usize| Line {
-            reading: Cow::Borrowed(&passage.readings[index]),
+            parsed: Cow::Borrowed(&passage.parsed[index]),
             opens_paragraph: passage.marks[index].opens_paragraph,
             label: Label::Sound,
             origin: Some(index),
@@ -94,37 +95,36 @@ impl<'a> Window<'a> {
 
     pub fn hide_connective(&mut self, index: usize) {
         let line = &mut self.lines[index];
-        if let Some(bare) = line.reading.without_connective() {
-            line.hidden_relation = line.reading.parsed.cues.connective.map(|connective| connective.relation);
-            line.reading = Cow::Owned(bare);
+        if let Some(bare) = line.parsed.without_connective() {
+            line.hidden_relation = line.parsed.cues.connective.map(|connective| connective.relation);
+            line.parsed = Cow::Owned(bare);
         }
     }
 
-    pub fn slot(&self, index: usize) -> Slot<'_> {
+    pub fn placed(&self, index: usize) -> Placed<'_> {
         let line = &self.lines[index];
-        Slot {
-            reading: &line.reading,
+        Placed {
+            parsed: &line.parsed,
+            encoding: &[],
             opens_section: index == 0,
             opens_paragraph: self.paragraphed && line.opens_paragraph,
         }
     }
 
-    pub fn readings(&self) -> Vec<&Reading> {
-        self.lines.iter().map(|line| line.reading.as_ref()).collect()
+    pub fn parsed(&self) -> Vec<&Parsed> {
+        self.lines.iter().map(|line| line.parsed.as_ref()).collect()
     }
 
     pub fn with_run<T>(&self, model: &Model, run: impl FnOnce(&[Placed<'_>]) -> T) -> T {
-        let encoded = model.encode(self.lines.iter().map(|line| line.reading.as_ref().clone()).collect());
-        let place = |(sentence, line): (_, &Line<'_>)| Placed {
-            sentence,
-            opens_paragraph: self.paragraphed && line.opens_paragraph,
-        };
-        run(&encoded.iter().zip(&self.lines).map(place).collect::<Vec<_>>())
+        let encodings = model.encode(&self.parsed());
+        run(&Vec::from_iter(
+            encodings.iter().enumerate().map(|(index, encoding)| Placed { encoding, ..self.placed(index) }),
+        ))
     }
 
     /// Every line's index and scores, but the first's.
     pub fn score(&self, model: &Model) -> Vec<(usize, Scores)> {
         let scores = self.with_run(model, |run| model.score(run, 0..run.len()));
-        scores.into_iter().enumerate().filter_map(|(index, scores)| Some((index, scores?))).collect()
+        scores.into_iter().enumerate().skip(1).collect()
     }
 }

@@ -4,7 +4,7 @@ mod opening;
 mod split;
 mod words;
 
-use super::{Attachment, Boundary, Grammar, Parsed, Relation};
+use super::{Attachment, Boundary, Grammar, Morphology, Relation};
 
 pub struct English;
 
@@ -13,7 +13,7 @@ impl Grammar for English {
         split::split(paragraph, sentences);
     }
 
-    fn parse(&self, sentence: &str) -> Parsed {
+    fn parse(&self, sentence: &str) -> Morphology {
         words::parse(sentence)
     }
 

@@ -3,7 +3,7 @@
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::closed_class::{self, Closed};
-use crate::language::{Language, Lexicon, Parsed, Role, Status, Token, TokenClass, Word, word_key};
+use crate::language::{Language, Lexicon, Morphology, Role, Status, Token, TokenClass, Word, word_key};
 use crate::text::Span;
 
 const FRAGMENT_LETTERS: usize = 4;
@@ -119,15 +119,16 @@ fn referent(pronoun: &str) -> Option<&'static str> {
     })
 }
 
-pub fn parse(sentence: &str) -> Parsed {
+pub fn parse(sentence: &str) -> Morphology {
     let lower_case = sentence.to_ascii_lowercase();
     let spans = tokenize(&lower_case);
     let words: Vec<(&str, Closed)> =
         spans.iter().map(|span| span.of(&lower_case)).map(|w| (w, closed_class::of(w))).collect();
     let (lexicon, stemmer) = (Lexicon::of(Language::English), Stemmer::create(Algorithm::English));
-    let mut parsed = Parsed { cues: super::cues::read(&lower_case, &spans, &words), ..Parsed::default() };
-    parsed.tokens.reserve_exact(spans.len());
-    let first = parsed.cues.connective.map_or(0, |connective| usize::from(connective.tokens));
+    let mut found =
+        Morphology { cues: super::cues::read(&lower_case, &spans, &words), ..Morphology::default() };
+    found.tokens.reserve_exact(spans.len());
+    let first = found.cues.connective.map_or(0, |connective| usize::from(connective.tokens));
     let mut clause = Clause::default();
     for (index, (&span, &(word, closed))) in spans.iter().zip(&words).enumerate() {
         let pronoun = referent(word).filter(|_| index >= first);
@@ -148,18 +149,18 @@ pub fn parse(sentence: &str) -> Parsed {
             )
         };
         let key = word_key(word);
-        parsed.tokens.push(Token { key, class });
+        found.tokens.push(Token { key, class });
         if class.is_content() {
             let stem = pronoun.map_or_else(|| stemmer.stem(word), Into::into);
             let mut content = Word::new(word_key(&stem), class, span, lexicon.entry(key));
             if class.is_noun() || pronoun.is_some() {
                 (content.role, content.status) = (clause.role(), clause.status);
                 content.modifier =
-                    parsed.words.last().filter(|w| w.span().end + 1 == span.start).map_or(0, |w| w.key);
+                    found.words.last().filter(|w| w.span().end + 1 == span.start).map_or(0, |w| w.key);
             }
-            parsed.words.push(content);
+            found.words.push(content);
             if pronoun.is_none() {
-                parsed.fragments.push(word_key(&stem[..stem.floor_char_boundary(FRAGMENT_LETTERS)]));
+                found.fragments.push(word_key(&stem[..stem.floor_char_boundary(FRAGMENT_LETTERS)]));
             }
         }
         if index >= first {
@@ -167,9 +168,9 @@ pub fn parse(sentence: &str) -> Parsed {
             clause.has_subject |= word == "it";
         }
     }
-    parsed.cues.has_subject =
-        parsed.words.iter().any(|word| word.class.is_noun() && word.role == Role::Subject);
-    parsed
+    found.cues.has_subject =
+        found.words.iter().any(|word| word.class.is_noun() && word.role == Role::Subject);
+    found
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@ mod cues;
 mod split;
 mod words;
 
-use super::{Attachment, Boundary, Grammar, Parsed, Relation};
+use super::{Attachment, Boundary, Grammar, Morphology, Relation};
 
 /// Even with no comma after them, these are no part of the clause. また, そこで and 特に may be.
 const DETACHABLE: &str = "しかし しかしながら だが ですが ところが けれども そして しかも したがって だから ですから つまり すなわち \
@@ -17,7 +17,7 @@ impl Grammar for Japanese {
         split::split(paragraph, sentences);
     }
 
-    fn parse(&self, sentence: &str) -> Parsed {
+    fn parse(&self, sentence: &str) -> Morphology {
         words::parse(sentence)
     }
 

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use lindera::{mode::Mode, segmenter::Segmenter, worker::SegmentWorker};
 
-use crate::language::{Language, Lexicon, Parsed, Role, Status, Token, TokenClass, Word, combine, word_key};
+use crate::language::{
+    Language, Lexicon, Morphology, Role, Status, Token, TokenClass, Word, combine, word_key,
+};
 use crate::text::Span;
 
 pub(super) struct Morpheme<'a> {
@@ -120,14 +122,14 @@ fn add_fragments(word: &str, fragments: &mut Vec<u32>) {
     }
 }
 
-pub fn parse(sentence: &str) -> Parsed {
+pub fn parse(sentence: &str) -> Morphology {
     /// Bounds the search for a particle, so that a run of nouns costs linear time.
     const LONGEST_COMPOUND: usize = 8;
     let morphemes = morphemes(sentence);
     let lexicon = Lexicon::of(Language::Japanese);
-    let mut parsed = Parsed { cues: super::cues::read(sentence, &morphemes), ..Parsed::default() };
-    parsed.tokens.reserve_exact(morphemes.len());
-    let connective = parsed.cues.connective.map_or(0, |connective| usize::from(connective.tokens));
+    let mut found = Morphology { cues: super::cues::read(sentence, &morphemes), ..Morphology::default() };
+    found.tokens.reserve_exact(morphemes.len());
+    let connective = found.cues.connective.map_or(0, |connective| usize::from(connective.tokens));
     for (index, morpheme) in morphemes.iter().enumerate() {
         let class = if index < connective && morpheme.class.is_content() {
             TokenClass::Function
@@ -137,7 +139,7 @@ pub fn parse(sentence: &str) -> Parsed {
         let key = word_key(morpheme.lemma);
         // An auxiliary's form carries its meaning: だ, だろ, なら.
         let inflected = morpheme.part == "助動詞" && morpheme.form != "基本形";
-        parsed
+        found
             .tokens
             .push(Token { key: if inflected { word_key(morpheme.span.of(sentence)) } else { key }, class });
         if class.is_content() {
@@ -148,13 +150,13 @@ pub fn parse(sentence: &str) -> Parsed {
                 word.status = status(&morphemes[index.saturating_sub(LONGEST_COMPOUND)..index], after);
                 word.modifier = modifier(&morphemes[..index]);
             }
-            parsed.words.push(word);
+            found.words.push(word);
             if class != TokenClass::Number {
-                add_fragments(morpheme.lemma, &mut parsed.fragments);
+                add_fragments(morpheme.lemma, &mut found.fragments);
             }
         }
     }
-    parsed
+    found
 }
 
 #[cfg(test)]

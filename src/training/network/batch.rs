@@ -5,11 +5,11 @@ use rand::prelude::*;
 
 use super::backward::Gradients;
 use super::parameters::Parameters;
-use crate::features::{Slot, context};
+use crate::features::{Placed, context};
 use crate::model::architecture::{self, INPUT_WIDTH, KEYS, Layer, Outputs, QUERIES};
 use crate::model::graph::{Graph, Matrix, from_rows, row, row_mut};
-use crate::model::logistic;
 use crate::model::network::{look_up, pool, softmax};
+use crate::scores::logistic;
 use crate::training::Random;
 use crate::training::metrics::mean;
 use crate::training::planting::Pool;
@@ -190,9 +190,9 @@ pub fn learn(
     let windows = draw(passages, task, &mut rng);
     let lines: Vec<Place<'_>> =
         windows.iter().flat_map(|window| (0..window.lines.len()).map(move |index| (window, index))).collect();
-    let slots: Vec<Slot<'_>> = lines.iter().map(|&(window, index)| window.slot(index)).collect();
+    let slots: Vec<Placed<'_>> = lines.iter().map(|&(window, index)| window.placed(index)).collect();
     let mut selected: Vec<[Vec<u32>; 2]> =
-        slots.iter().map(|slot| look_up(&parameters.keys, slot.reading)).collect();
+        slots.iter().map(|slot| look_up(&parameters.keys, slot.parsed)).collect();
     for (indices, multiple) in selected.iter_mut().flat_map(|both| both.iter_mut().zip(KEY_DROPOUT)) {
         indices.retain(|_| rng.random::<f32>() > multiple * dropout);
     }
@@ -200,7 +200,7 @@ pub fn learn(
     let mut graph = Graph::new(&parameters.layers);
     graph.noise = Some(Box::new(masks(dropout, rng)));
     let input = graph.input(from_rows(slots.len(), INPUT_WIDTH, |index, out| {
-        pool(&parameters.embeddings, 1.0, &selected[index], slots[index].reading, out)
+        pool(&parameters.embeddings, 1.0, &selected[index], slots[index].parsed, out)
     }));
     let encoded = architecture::encode(&mut graph, input);
     let Outputs { verdict, joint, pairs } = architecture::judge(&mut graph, encoded, &slots, 0..slots.len());

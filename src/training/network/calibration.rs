@@ -2,8 +2,10 @@
 
 use anyhow::Result;
 
+use crate::config::Rule;
 use crate::model::network::Scaling;
-use crate::model::{Model, Scores, Thresholds, logit};
+use crate::model::{Model, Thresholds};
+use crate::scores::{Scores, logit};
 use crate::training::linear;
 use crate::training::metrics::Outcomes;
 use crate::training::planting::Pool;
@@ -29,7 +31,7 @@ pub fn thresholds(model: &Model, unseen: &Pool<'_>, seed: u64) -> Thresholds {
     let alarms = trials::run(!seed, 0..windows, &Progress::start("Setting thresholds", windows), |rng| {
         let window = unseen.window(40, rng);
         let plain = window.score(model).into_iter().filter(|&(index, _)| window.is_plain(index));
-        plain.map(|(_, scores)| (scores.alarm(), false)).collect()
+        plain.map(|(_, scores)| (scores.likeliest_fault(), false)).collect()
     });
     let clean: Outcomes = alarms.into_iter().collect();
     let [low, normal, high] = BUDGETS.map(|budget| clean.threshold(budget));
@@ -57,10 +59,10 @@ pub fn scalings(raw: &Model, unseen: &Pool<'_>, seed: u64) -> Result<[Scaling; 4
     };
     let sound = lines.iter().filter(|(_, label, _)| *label == Label::Sound);
     Ok([
-        fault(Label::OffTopic, |scores| scores.off_topic)?,
-        fault(Label::Misplaced, |scores| scores.misplaced)?,
-        fault(Label::MissingLink, |scores| Some(scores.missing_link))?,
-        scaling(sound.map(|(scores, _, opens)| (scores.paragraph_break, *opens)))?,
+        fault(Label::OffTopic, |scores| scores.get(Rule::OffTopic))?,
+        fault(Label::Misplaced, |scores| scores.get(Rule::Misplaced))?,
+        fault(Label::MissingLink, |scores| scores.get(Rule::MissingLink))?,
+        scaling(sound.filter_map(|(scores, _, opens)| Some((scores.get(Rule::ParagraphBreak)?, *opens))))?,
     ])
 }
 

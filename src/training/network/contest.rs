@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::calibration::{SENTENCES_PER_FAULT, window_count};
 use super::evaluation::rank_of_hidden_relation;
-use crate::model::Model;
+use crate::model::{Model, Scorer};
 use crate::training::corpus::Passage;
 use crate::training::metrics::Outcomes;
 use crate::training::planting::Pool;
@@ -49,7 +49,7 @@ pub fn names_more_connectives(start: &Model, adapted: &Model, unseen: &Pool<'_>)
     let places: Vec<(&Passage, usize)> = unseen
         .passages()
         .flat_map(|passage| (1..passage.len()).map(move |index| (passage, index)))
-        .filter(|&(passage, index)| passage.readings[index].parsed.cues.connective.is_some())
+        .filter(|&(passage, index)| passage.parsed[index].cues.connective.is_some())
         .collect();
     let stride = places.len().div_ceil(MOST_CONNECTIVES).max(1);
     let progress = Progress::start(

@@ -3,8 +3,10 @@
 use anyhow::{Context, Result};
 
 use super::calibration::SENTENCES_PER_FAULT;
+use crate::config::Rule;
 use crate::language::Relation;
-use crate::model::{Model, Scores};
+use crate::model::{Model, Scorer};
+use crate::scores::Scores;
 use crate::training::corpus::Corpus;
 use crate::training::metrics::{Outcomes, mean};
 use crate::training::planting::{Fault, Pool};
@@ -53,21 +55,21 @@ pub fn all(model: &Model, corpus: &Corpus, seed: u64) -> Result<Vec<Table>> {
 }
 
 pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, draws: Draws) -> Table {
-    type Rule = fn(&Scores) -> Option<f32>;
-    let faults: [(&str, Fault, Rule); 5] = [
-        ("Foreign sentence", Fault::Foreign, |scores| scores.off_topic),
-        ("Digression", Fault::Digression, |scores| scores.off_topic),
-        ("Moved sentence", Fault::Moved, |scores| scores.misplaced),
-        ("One sentence skipped", Fault::Skipped(1), |scores| Some(scores.missing_link)),
-        ("Two sentences skipped", Fault::Skipped(2), |scores| Some(scores.missing_link)),
+    type Measure = fn(&Scores) -> Option<f32>;
+    let faults: [(&str, Fault, Measure); 5] = [
+        ("Foreign sentence", Fault::Foreign, |scores| scores.get(Rule::OffTopic)),
+        ("Digression", Fault::Digression, |scores| scores.get(Rule::OffTopic)),
+        ("Moved sentence", Fault::Moved, |scores| scores.get(Rule::Misplaced)),
+        ("One sentence skipped", Fault::Skipped(1), |scores| scores.get(Rule::MissingLink)),
+        ("Two sentences skipped", Fault::Skipped(2), |scores| scores.get(Rule::MissingLink)),
     ];
     let mut table =
         Table::new("Planted faults", ["Task", "AUC", "Recall at 2% false alarms", "Reported by default"]);
     // Two measures of each fault, and two of clean text.
     let progress = draws.start("Measuring on planted faults", 2 * faults.len() + 2);
-    let reported = |scores: &Scores| Some(scores.alarm());
+    let reported = |scores: &Scores| Some(scores.likeliest_fault());
     for (name, fault, rule) in faults {
-        let measure = |length: usize, paragraphed: bool, score: Rule| -> Outcomes {
+        let measure = |length: usize, paragraphed: bool, score: Measure| -> Outcomes {
             let case = |rng: &mut Random| {
                 let mut window = Window { paragraphed, ..pool.window(length, rng) };
                 pool.plant(&mut window, fault, rng);
@@ -81,7 +83,7 @@ pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, draws: Draws) -> Ta
         let caught = measure(LONG, true, reported).recall(model.thresholds.normal);
         table.row(name, [ranked.auc(), ranked.recall(ranked.threshold(0.02)), caught]);
     }
-    let clean = |paragraphed: bool, score: Rule, wanted: fn(&Window<'_>, usize) -> bool| -> Outcomes {
+    let clean = |paragraphed: bool, score: Measure, wanted: fn(&Window<'_>, usize) -> bool| -> Outcomes {
         let case = |rng: &mut Random| {
             let window = Window { paragraphed, ..pool.window(LONG, rng) };
             outcomes(model, &window, score, |index| wanted(&window, index))
@@ -90,7 +92,7 @@ pub(super) fn planted_faults(model: &Model, pool: &Pool<'_>, draws: Draws) -> Ta
     };
     let breaks = clean(
         false,
-        |scores| Some(scores.paragraph_break),
+        |scores| scores.get(Rule::ParagraphBreak),
         |window, index| window.lines[index].opens_paragraph,
     );
     table.row("Paragraph break removed", [breaks.auc(), breaks.recall(breaks.threshold(0.02)), f32::NAN]);
@@ -129,7 +131,7 @@ pub(super) fn rank_of_hidden_relation(
     window: &Window<'_>,
     index: usize,
 ) -> Option<(Relation, usize)> {
-    window.lines[index].reading.parsed.cues.connective?;
+    window.lines[index].parsed.cues.connective?;
     let mut bare = window.clone();
     bare.hide_connective(index);
     let truth = bare.lines[index].hidden_relation?;

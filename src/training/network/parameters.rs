@@ -23,7 +23,7 @@ pub struct Parameters {
 fn vocabulary<'a>(passages: impl Iterator<Item = &'a Passage>) -> Vec<u32> {
     let mut seen: HashMap<u32, (u32, usize)> = HashMap::default();
     for passage in passages {
-        for parsed in passage.readings.iter().map(|reading| &reading.parsed) {
+        for parsed in &passage.parsed {
             for key in wording::content(parsed).chain(wording::form(parsed)) {
                 let (documents, last) = seen.entry(key).or_insert((0, usize::MAX));
                 *documents += u32::from(std::mem::replace(last, passage.document) != passage.document);

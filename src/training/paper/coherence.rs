@@ -73,10 +73,10 @@ fn examples(
     let (mut examples, context) = (Vec::new(), setup.context.into());
     while examples.len() < setup.examples as usize {
         let text = text(pool, skips, rng);
-        let (readings, mut segments) = (text.readings(), [Vec::new(), Vec::new()]);
+        let (parsed, mut segments) = (text.parsed(), [Vec::new(), Vec::new()]);
         judge_in_order(text.lines.len(), context, |range| {
             let incoherent = text.lines[*range.end()].label == Label::MissingLink;
-            let vector = segment::vector(&readings[range], setup.features, context);
+            let vector = segment::vector(&parsed[range], setup.features, context);
             let verdict = judge.map_or(incoherent, |judge| judge.classifier.value(&vector) > 0.0);
             segments[usize::from(incoherent)].push((vector, incoherent));
             verdict
@@ -110,12 +110,12 @@ pub fn fit(
 
 /// The paper keeps the classifier settings that score best on separate data. Ours is its threshold.
 fn tune_threshold(untuned: &Coherence, texts: &[Window<'_>]) -> Coherence {
-    let mut values: Vec<f32> = texts.iter().flat_map(|text| untuned.values(&text.readings())).collect();
+    let mut values: Vec<f32> = texts.iter().flat_map(|text| untuned.values(&text.parsed())).collect();
     values.sort_by(f32::total_cmp);
     let try_tenth = |tenths: usize| {
         let mut tuned = untuned.clone();
         tuned.classifier.intercept -= values[values.len() * tenths / 10];
-        (measure(texts, |text| tuned.values(&text.readings())).mean_f, tuned)
+        (measure(texts, |text| tuned.values(&text.parsed())).mean_f, tuned)
     };
     (1..=7).map(try_tenth).max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are thresholds to try").1
 }

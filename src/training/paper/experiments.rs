@@ -65,7 +65,7 @@ pub fn coherence(training: &Corpus, test: &Corpus, seed: u64) -> Result<Vec<Tabl
                     &mut random(seed, 1),
                     &progress,
                 )?;
-                Ok(coherence::measure(&texts, |text| model.values(&text.readings())))
+                Ok(coherence::measure(&texts, |text| model.values(&text.parsed())))
             };
             let measured: Vec<Measures> = SIZES.into_par_iter().map(run).collect::<Result<_>>()?;
             table.row(

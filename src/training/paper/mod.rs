@@ -41,7 +41,7 @@ pub fn train(corpus: &Corpus, setup: Setup, seed: u64) -> Result<Model> {
     )?;
     let tests = coherence::texts(&training, &[1, 2], &mut random(seed, 1));
     let judged =
-        tests.iter().flat_map(|text| coherence.values(&text.readings()).into_iter().zip(&text.lines[1..]));
+        tests.iter().flat_map(|text| coherence.values(&text.parsed()).into_iter().zip(&text.lines[1..]));
     let coherence_scaling =
         linear::platt_scaling(judged.map(|(value, line)| (value, line.label == Label::MissingLink)))?;
 

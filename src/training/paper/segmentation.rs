@@ -42,7 +42,7 @@ pub fn texts(
             && (2..length / 2).contains(&boundaries.iter().filter(|&&opens| opens).count());
         suits.then(|| Text {
             group: passage.group,
-            joints: surface::joints(&passage.readings[..length].iter().collect::<Vec<_>>()),
+            joints: surface::joints(&passage.parsed[..length].iter().collect::<Vec<_>>()),
             boundaries,
         })
     };

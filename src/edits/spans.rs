@@ -1,4 +1,4 @@
-//! Edits that move sentences and paragraph breaks, in the document's own layout.
+//! The bytes to replace, in the document's own layout, to move a sentence or a paragraph break.
 
 use std::sync::LazyLock;
 

@@ -1,6 +1,6 @@
 //! Tries a fix before it is offered. Markup has too many corners to rule out each by reasoning.
 
-use super::edits::may_pass_for_markup;
+use super::spans::may_pass_for_markup;
 use crate::essay::Essay;
 use crate::prose::{Format, Prose, Sentence, Syntax, starts_line};
 use crate::text::{self, Edit, Span};
@@ -68,36 +68,62 @@ impl<'a> Version<'a> {
     }
 }
 
-fn surroundings(essay: &Essay, edited: Span) -> Span {
+fn surroundings(essay: &Essay, edited: Span, margin: usize) -> Span {
     let touched = essay.prose.touching(edited);
     // Cutting inside markup would misread it, so prefer a free joint if there is one near.
     let best = |mut candidates: Vec<usize>| {
         candidates.sort_by_key(|&index| essay.marks(index).enclosed || essay.marks(index).aside);
         candidates.first().copied()
     };
-    let first = best((1..touched.start.saturating_sub(MARGIN)).rev().take(MARGIN).collect());
-    let end = best((touched.end + MARGIN..essay.len()).take(MARGIN).collect());
+    let first = best((1..touched.start.saturating_sub(margin)).rev().take(MARGIN).collect());
+    let end = best((touched.end + margin..essay.len()).take(MARGIN).collect());
     let indent =
         |index: usize| essay.source[..essay.span(index).start].trim_end_matches(text::WIDE_SPACE).len();
     Span::new(first.map_or(0, indent), end.map_or(essay.source.len(), |index| essay.span(index - 1).end))
 }
 
+/// The part of a document around some edits, before and after them.
+pub struct Excerpt<'a> {
+    before: &'a str,
+    pub after: String,
+    /// The index, in the whole document, of the first sentence in it.
+    pub first_sentence: usize,
+}
+
+impl<'a> Excerpt<'a> {
+    /// With at least `margin` sentences on each side. There is none for no edits.
+    pub fn around(essay: &'a Essay, edits: &[Edit], margin: usize) -> Option<Self> {
+        let spans = edits.iter().map(|edit| edit.span);
+        let region = surroundings(
+            essay,
+            spans.reduce(|a, b| Span::new(a.start.min(b.start), a.end.max(b.end)))?,
+            margin,
+        );
+        let local = |edit: &Edit| {
+            Edit::new(
+                Span::new(edit.span.start - region.start, edit.span.end - region.start),
+                edit.text.as_str(),
+            )
+        };
+        let before = region.of(&essay.source);
+        let first_sentence =
+            essay.prose.sentences.partition_point(|sentence| sentence.span.start < region.start);
+        Some(Self {
+            before,
+            after: text::apply(before, &edits.iter().map(local).collect::<Vec<_>>()),
+            first_sentence,
+        })
+    }
+}
+
 pub fn holds(essay: &Essay, edits: &[Edit], meant: Change) -> bool {
-    let spans = edits.iter().map(|edit| edit.span);
-    let Some(edited) = spans.reduce(|a, b| Span::new(a.start.min(b.start), a.end.max(b.end))) else {
-        return true;
-    };
     if edits.iter().any(|edit| essay.prose.is_sealed(edit.span.start) || essay.prose.is_sealed(edit.span.end))
     {
         return false;
     }
-    let region = surroundings(essay, edited);
-    let local = |edit: &Edit| {
-        Edit::new(Span::new(edit.span.start - region.start, edit.span.end - region.start), edit.text.as_str())
-    };
-    let before = region.of(&essay.source);
-    let after = text::apply(before, &edits.iter().map(local).collect::<Vec<_>>());
-    let (before, after) = (Version::new(before, essay.syntax), Version::new(&after, essay.syntax));
+    let Some(excerpt) = Excerpt::around(essay, edits, MARGIN) else { return true };
+    let (before, after) =
+        (Version::new(excerpt.before, essay.syntax), Version::new(&excerpt.after, essay.syntax));
     Change::between(&before, &after) == meant
         && before.structure(essay.syntax.format) == after.structure(essay.syntax.format)
 }

@@ -1,0 +1,94 @@
+//! An essay with its scores. The quick ones come with every edit; the close ones arrive later.
+
+mod close;
+mod quick;
+mod scorers;
+mod staleness;
+
+pub use close::{Reading, Unread};
+pub use quick::{FEWEST_SENTENCES, SHADOW};
+pub use scorers::Scorers;
+pub use staleness::Staleness;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+
+use crate::config::{Rule, Sensitivity};
+use crate::essay::Essay;
+use crate::model::Encoding;
+use crate::prose::Syntax;
+use crate::scores::Scores;
+use close::Late;
+
+/// What the scorers make of a sentence on its own. It is kept while the sentence is unchanged.
+struct Prepared {
+    encoding: Encoding,
+    tokens: OnceLock<Box<[u32]>>,
+}
+
+#[derive(Clone)]
+pub struct Scored {
+    pub essay: Arc<Essay>,
+    scorers: Scorers,
+    prepared: Arc<Vec<Arc<Prepared>>>,
+    quick: Arc<Vec<Scores>>,
+    /// Empty at quick depth.
+    late: Vec<Option<Arc<Late>>>,
+}
+
+impl Scored {
+    /// The quick scores are the same with or without `previous`, bit for bit. Its close scores stand
+    /// in until their windows are read again.
+    pub fn new(
+        source: String,
+        syntax: Syntax,
+        scorers: &Scorers,
+        previous: Option<&Self>,
+        cancelled: &AtomicBool,
+    ) -> Result<(Self, Staleness)> {
+        let previous = previous.filter(|previous| previous.scorers == *scorers);
+        let (essay, alignment) = Essay::new(source, syntax, previous.map(|p| &*p.essay), cancelled)?;
+        let scorer = |index: usize| scorers.quick(essay.language(index));
+        let prepare = |batch: &[usize]| {
+            let encodings =
+                scorer(batch[0]).encode(&Vec::from_iter(batch.iter().map(|&index| essay.parsed(index))));
+            encodings.into_iter().map(|encoding| Prepared { encoding, tokens: OnceLock::new() }).collect()
+        };
+        let known = previous.map_or(&[][..], |previous| &previous.prepared);
+        let prepared = Arc::new(essay.for_new_sentences(&alignment, known, cancelled, prepare)?);
+        let staleness = match previous {
+            Some(old) => Staleness::after_edit(alignment, &essay, &old.essay, |index| scorer(index).reach()),
+            None => Staleness::everywhere(essay.len()),
+        };
+        let (essay, scorers) = (Arc::new(essay), scorers.clone());
+        let mut scored = Self { essay, scorers, prepared, quick: Arc::default(), late: Vec::new() };
+        scored.quick = Arc::new(scored.score_quickly(&staleness, previous, cancelled)?);
+        scored.late = scored.carry_over(&staleness.alignment, previous);
+        Ok((scored, staleness))
+    }
+
+    pub fn is_read_closely(&self, index: usize) -> bool {
+        self.scorers.close(self.essay.language(index)).is_some()
+    }
+
+    /// What rules go by. Where a close reading will follow, the quick one speaks only of paragraphs,
+    /// so that no warning is shown only to be withdrawn.
+    pub fn scores(&self, index: usize) -> Scores {
+        match self.verdict(index) {
+            Some(verdict) => verdict.scores,
+            None if self.is_read_closely(index) => self.quick[index].only(&[Rule::ParagraphBreak.into()]),
+            None => self.quick[index],
+        }
+    }
+
+    /// The least scores for a warning on this sentence.
+    pub fn thresholds(&self, index: usize, sensitivity: Sensitivity) -> Scores {
+        let language = self.essay.language(index);
+        match self.scorers.close(language) {
+            Some(reader) => reader.thresholds(language, sensitivity),
+            None => self.scorers.quick(language).thresholds(sensitivity),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Runs the quick scorer: on what an edit made stale, and on arrangements that a fix might make.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+
+use super::{Scored, Staleness};
+use crate::config::Sensitivity;
+use crate::essay::{BATCH, map_batches};
+use crate::features::Placed;
+use crate::model::Scorer;
+use crate::scores::{Score, Scores};
+
+/// A shorter section gives the quick scorer too little to warn on.
+pub const FEWEST_SENTENCES: usize = 5;
+/// A fault upsets the scores of sentences this near.
+pub const SHADOW: usize = 2;
+
+impl Scored {
+    pub fn quick_scorer(&self, index: usize) -> &dyn Scorer {
+        self.scorers.quick(self.essay.language(index))
+    }
+
+    pub fn quick_scores(&self, index: usize) -> &Scores {
+        &self.quick[index]
+    }
+
+    pub fn placed(&self, index: usize) -> Placed<'_> {
+        let marks = self.essay.marks(index);
+        Placed {
+            parsed: self.essay.parsed(index),
+            encoding: &self.prepared[index].encoding,
+            opens_section: marks.opens_section,
+            opens_paragraph: marks.opens_paragraph,
+        }
+    }
+
+    pub fn run(&self, sentences: Range<usize>) -> Vec<Placed<'_>> {
+        sentences.map(|index| self.placed(index)).collect()
+    }
+
+    /// The run as it would be with one sentence taken out.
+    pub fn run_without(&self, sentences: Range<usize>, removed: usize) -> Vec<Placed<'_>> {
+        let inherit = |index: usize| {
+            let mut placed = self.placed(index);
+            placed.opens_paragraph |= index == removed + 1 && self.essay.marks(removed).opens_paragraph;
+            placed
+        };
+        sentences.filter(|&index| index != removed).map(inherit).collect()
+    }
+
+    pub fn is_too_short_to_judge(&self, index: usize) -> bool {
+        !self.is_read_closely(index)
+            && self.essay.prose.nearby(index, FEWEST_SENTENCES).len() < FEWEST_SENTENCES
+    }
+
+    pub(super) fn score_quickly(
+        &self,
+        staleness: &Staleness,
+        previous: Option<&Self>,
+        cancelled: &AtomicBool,
+    ) -> Result<Vec<Scores>> {
+        let prose = &self.essay.prose;
+        let kept = |index: usize| Some(previous?.quick[staleness.alignment.origin(index)?]);
+        let mut scores: Vec<Scores> =
+            (0..self.essay.len()).map(|index| kept(index).unwrap_or_default()).collect();
+        let stale: Vec<usize> = staleness.stale(0).collect();
+        let runs = stale.chunk_by(|&a, &b| a + 1 == b && !self.essay.marks(b).opens_section);
+        let batches: Vec<&[usize]> =
+            runs.flat_map(|run| run.chunks(BATCH.max(self.quick_scorer(run[0]).reach()))).collect();
+        let score = |batch: &[usize]| {
+            let (first, last, scorer) = (batch[0], batch[batch.len() - 1], self.quick_scorer(batch[0]));
+            let context = prose.nearby(first, scorer.reach()).start..prose.nearby(last, scorer.reach()).end;
+            scorer.score(&self.run(context.clone()), first - context.start..last + 1 - context.start)
+        };
+        stale
+            .iter()
+            .zip(map_batches(&batches, cancelled, score)?)
+            .for_each(|(&index, fresh)| scores[index] = fresh);
+        for index in staleness.stale(SHADOW).filter(|&index| !self.is_read_closely(index)) {
+            if !scores[index].is_empty() {
+                scores[index] = scores[index].with(Score::Alarm, self.alarm(&scores, index));
+            }
+        }
+        Ok(scores)
+    }
+
+    /// How likely a fault is, or would be if a more suspect neighbour were not there.
+    fn alarm(&self, scores: &[Scores], index: usize) -> f32 {
+        let (own, scorer) = (scores[index].likeliest_fault(), self.quick_scorer(index));
+        if self.is_too_short_to_judge(index) {
+            return 0.0;
+        }
+        let could_warn = Some(own) > scorer.thresholds(Sensitivity::High).get(Score::Alarm);
+        let intrusion = |other: &usize| scores[*other].intrusion();
+        let worse =
+            self.essay.prose.nearby(index, SHADOW).filter(|other| could_warn && intrusion(other) > own);
+        worse.max_by(|a, b| intrusion(a).total_cmp(&intrusion(b))).map_or(own, |intruder| {
+            let context = self.essay.prose.nearby(index, scorer.reach());
+            let place = index - context.start - usize::from(intruder < index);
+            own.min(scorer.score(&self.run_without(context, intruder), place..place + 1)[0].likeliest_fault())
+        })
+    }
+}
