@@ -66,9 +66,6 @@ pub trait Grammar: Sync {
     /// The connective to suggest for a relation, if one can be put in without changing other words.
     fn connective(&self, relation: Relation, polite: bool) -> Option<&'static str>;
 
-    /// Nouns that name no subject, and so explain nothing to a writer.
-    fn vague_nouns(&self) -> &'static str;
-
     /// How a listed connective is joined to the `rest` of its sentence.
     fn attachment(&self, phrase: &str, rest: &str) -> Attachment;
 

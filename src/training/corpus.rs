@@ -59,10 +59,6 @@ impl Passage {
         self.parsed.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.parsed.is_empty()
-    }
-
     /// Whether a sentence is of the kind that gets warnings.
     pub fn is_plain(&self, index: usize) -> bool {
         self.marks[index].is_plain()
@@ -71,7 +67,6 @@ impl Passage {
 
 /// One corpus file, or all the ordinary documents under one path.
 pub struct Source {
-    pub name: String,
     pub passages: Vec<Passage>,
 }
 
@@ -152,21 +147,18 @@ fn find_files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The documents of each source, with its name.
-fn read_sources(paths: &[PathBuf]) -> Result<Vec<(String, Vec<Document>)>> {
-    let name = |path: &Path| {
-        path.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or("").to_owned()
-    };
+/// The documents of each source.
+fn read_sources(paths: &[PathBuf]) -> Result<Vec<Vec<Document>>> {
     let found = paths.iter().map(|path| find_files(path)).collect::<Result<Vec<_>>>()?;
     let (progress, mut sources) = (start_reading(&found.concat()), Vec::new());
-    for (path, files) in paths.iter().zip(found) {
+    for files in found {
         let (corpora, documents): (Vec<PathBuf>, Vec<PathBuf>) =
             files.into_iter().partition(|file| is_corpus_file(file));
-        let read = corpora.par_iter().map(|file| Ok((name(file), read_corpus_file(file, &progress)?)));
+        let read = corpora.par_iter().map(|file| read_corpus_file(file, &progress));
         sources.extend(read.collect::<Result<Vec<_>>>()?);
         if !documents.is_empty() {
             let read = documents.iter().map(|file| read_document(file, &progress));
-            sources.push((name(path), read.collect::<Result<_>>()?));
+            sources.push(read.collect::<Result<_>>()?);
         }
     }
     Ok(sources)
@@ -224,8 +216,8 @@ fn passages(document: &Document, number: usize, language: Language) -> Vec<Passa
 impl Corpus {
     /// Keeps one language: the given one, or else the commonest. Says what it leaves out.
     pub fn read(paths: &[PathBuf], language: Option<Language>) -> Result<Self> {
-        let named = read_sources(paths)?;
-        let documents = || named.iter().flat_map(|(_, documents)| documents);
+        let read = read_sources(paths)?;
+        let documents = || read.iter().flatten();
         let mut shares = Language::ALL.map(|language| Share::of(language, documents()));
         shares.sort_by_key(|share| (Some(share.language) == language, share.sentences));
         let [others @ .., kept] = shares;
@@ -233,16 +225,15 @@ impl Corpus {
             eprintln!("Left out {other}: a model serves one language");
         }
         let progress = Progress::start(&format!("Analysing {kept}"), documents().count());
-        let analyse = |(name, documents): (String, Vec<Document>)| {
+        let analyse = |documents: Vec<Document>| {
             let each = documents.into_par_iter().enumerate().inspect(|_| progress.advance(1));
             Source {
-                name,
                 passages: each
                     .flat_map_iter(|(number, document)| passages(&document, number, kept.language))
                     .collect(),
             }
         };
-        let sources = named.into_iter().map(analyse).filter(|source| !source.passages.is_empty()).collect();
+        let sources = read.into_iter().map(analyse).filter(|source| !source.passages.is_empty()).collect();
         let corpus = Self { language: kept.language, sources };
         let unusable = kept.sentences.saturating_sub(corpus.sentences());
         if unusable > 0 {

@@ -17,11 +17,6 @@ impl Grammar for English {
         words::parse(sentence)
     }
 
-    fn vague_nouns(&self) -> &'static str {
-        "thing things way ways lot lots kind kinds part parts case example fact time times people person good bad new old great little \
-         two three first second third last next different important able want think need see use going really"
-    }
-
     fn connective(&self, relation: Relation, _polite: bool) -> Option<&'static str> {
         Some(match relation {
             Relation::Addition => "In addition",

@@ -31,11 +31,6 @@ impl Grammar for Japanese {
         }
     }
 
-    fn vague_nouns(&self) -> &'static str {
-        "一番 一種 一つ ひとつ 場合 結果 今 いま 前 後 あと 他 ほか 別 次 中 上 下 方 時 とき 際 当時 現在 以上 以下 以前 以後 全て すべて 多く ほとんど \
-         それぞれ 自分 自身 自体 実際 本当 今回 最初 最後 一部 部分 程度 感じ 風 点 事 物 人 気 頭 手 目 例 逆 ため たくさん いくつ"
-    }
-
     fn connective(&self, relation: Relation, polite: bool) -> Option<&'static str> {
         Some(match relation {
             Relation::Addition => "さらに",
