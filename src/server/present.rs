@@ -35,6 +35,11 @@ pub fn refusal(error: &anyhow::Error) -> Diagnostic {
     notice(Range::default(), format!("This document was not checked: {error:#}."))
 }
 
+pub fn failed_close_reading() -> Diagnostic {
+    let message = "The close reading failed, so some findings may be missing. Please report this.";
+    notice(Range::default(), message.to_owned())
+}
+
 pub fn diagnostic(view: &View, report: &Report) -> Diagnostic {
     let (analysis, rule) = (&view.analysis, report.finding.rule);
     let related = |sentence: usize| DiagnosticRelatedInformation {

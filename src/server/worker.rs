@@ -139,8 +139,8 @@ impl Worker {
     }
 
     async fn settle(&mut self, draft: &Draft) {
-        if self.read_closely(draft).await.is_err() {
-            self.publish(draft, vec![present::refusal(&anyhow!(PANICKED))]);
+        if self.read_closely(draft).await.is_err() && self.published.0 == draft.revision {
+            self.publish(draft, [self.published.1.clone(), vec![present::failed_close_reading()]].concat());
         }
         self.document.outcome.send_modify(|outcome| outcome.settled = true);
         tracing::debug!(version = draft.version, "settled");
