@@ -1,4 +1,4 @@
-//! Times each stage of analysing a Japanese text on one core, beside lindera's tokenising alone.
+//! Times each stage of the quick reading of a Japanese text on one core, beside lindera's tokenising alone.
 //!
 //!     cargo bench --bench stages -- essay.md
 
@@ -6,10 +6,9 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use lindera::{mode::Mode, segmenter::Segmenter};
-use tsunagari::features::Reading;
-use tsunagari::language::Language;
-use tsunagari::model::{Models, Placed, architecture::REACH};
+use tsunagari::files::Decoded;
 use tsunagari::prose::{Format, Prose};
+use tsunagari::{Analysis, Language, Placed, Project};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -27,7 +26,12 @@ fn time<T>(stage: &str, mut work: impl FnMut() -> T) -> T {
 
 fn main() -> anyhow::Result<()> {
     let path = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let source = std::fs::read_to_string(path.as_deref().unwrap_or("samples/library.md"))?;
+    let source = Decoded::read(
+        path.as_deref().unwrap_or("tests/fixtures/library.md").as_ref(),
+        Format::Markdown,
+        None,
+    )?
+    .text;
     let prose = time("markup", || Prose::parse(&source, Format::Markdown.into()));
     let texts: Vec<&str> = (0..prose.sentences.len()).map(|index| prose.text(index)).collect();
 
@@ -35,22 +39,29 @@ fn main() -> anyhow::Result<()> {
     time("lindera", || {
         texts.iter().map(|text| worker.segment(text).map_or(0, |tokens| tokens.len())).sum::<usize>()
     });
-    let readings: Vec<Reading> =
-        time("words", || texts.iter().map(|text| Reading::new(Language::Japanese, text)).collect());
+    let parsed: Vec<_> = time("words", || texts.iter().map(|text| Language::Japanese.parse(text)).collect());
 
-    let model = Models::Default.get(Language::Japanese);
-    let encoded: Vec<_> =
-        time("encoding", || readings.chunks(BATCH).flat_map(|batch| model.encode(batch.to_vec())).collect());
-    let place = |(sentence, source): (_, &tsunagari::prose::Sentence)| Placed {
-        sentence,
-        opens_paragraph: source.marks.opens_paragraph,
+    let project = Project::default();
+    let scorer = project.scorers.quick(Language::Japanese);
+    let encodings: Vec<_> = time("encoding", || {
+        parsed.chunks(BATCH).flat_map(|batch| scorer.encode(&Vec::from_iter(batch))).collect()
+    });
+    let place = |index: usize| Placed {
+        parsed: &parsed[index],
+        encoding: &encodings[index],
+        opens_section: index == 0,
+        opens_paragraph: prose.sentences[index].marks.opens_paragraph,
     };
-    let run: Vec<Placed<'_>> = encoded.iter().zip(&prose.sentences).map(place).collect();
+    let run: Vec<Placed<'_>> = (0..parsed.len()).map(place).collect();
     time("scoring", || {
         for start in (0..run.len()).step_by(BATCH) {
-            let (first, end) = (start.saturating_sub(REACH), run.len().min(start + BATCH));
-            black_box(model.score(&run[first..run.len().min(end + REACH)], start - first..end - first));
+            let (first, end) = (start.saturating_sub(scorer.reach()), run.len().min(start + BATCH));
+            let context = &run[first..run.len().min(end + scorer.reach())];
+            black_box(scorer.score(context, start - first..end - first));
         }
     });
+
+    let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    time("whole", || one_core.install(|| Analysis::once(source.clone(), Format::Markdown, &project)))?;
     Ok(())
 }

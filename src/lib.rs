@@ -1,23 +1,38 @@
 //! A language server that helps people write essays that hang together. See docs/architecture.md.
+//!
+//! What is public is there for the binary, the benchmark and the fuzzer, and is no stable interface.
 
-pub mod analysis;
+mod analysis;
 pub mod cli;
-pub mod close;
-pub mod config;
-pub mod edits;
-pub mod essay;
-pub mod features;
+mod close;
+mod config;
+mod edits;
+mod essay;
+mod features;
 pub mod files;
-pub mod fixes;
-pub mod flow_map;
-pub mod language;
-pub mod messages;
-pub mod model;
-pub mod project;
+mod fixes;
+mod flow_map;
+mod language;
+mod messages;
+mod model;
+mod project;
 pub mod prose;
-pub mod rules;
-pub mod scores;
-pub mod scoring;
-pub mod server;
+mod rules;
+mod scores;
+mod scoring;
+mod server;
 pub mod text;
-pub mod training;
+mod training;
+
+pub use analysis::Analysis;
+pub use features::Placed;
+pub use language::Language;
+pub use project::Project;
+
+// `tests/common` is compiled both here and outside, and names the crate alike in both.
+#[cfg(test)]
+extern crate self as tsunagari;
+
+#[cfg(test)]
+#[path = "../tests/library/mod.rs"]
+mod tests;

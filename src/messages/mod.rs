@@ -160,12 +160,9 @@ mod tests {
 
     #[test]
     fn arguments_are_put_in_as_they_are() {
-        let term = Message::new("one-term").with("first", "{ $old }");
-        let message = Message::new("verdict-unlinked").with("verdict", Message::new("misplaced"));
-        assert_eq!(
-            message.with("old", term).render(Locale::English),
-            "This may belong elsewhere. It does not pick up “{ $old }”."
-        );
+        let phrase = Message::new("one-phrase").with("first", "{ $phrases }");
+        let message = Message::new("missing-connective").with("phrases", phrase).render(Locale::English);
+        assert!(message.contains("“{ $phrases }”"), "{message}");
         let repeat = |distance: usize| Message::new("repeated-sentence").with("distance", distance);
         assert_eq!(repeat(1).render(Locale::Japanese), "直前の文とほぼ同じ内容です。");
         assert_eq!(repeat(3).render(Locale::Japanese), "3文前とほぼ同じ内容です。");

@@ -41,7 +41,7 @@ pub struct Layers {
     /// The command line's, which win over the file.
     pub flags: Value,
     pub workspace: Option<PathBuf>,
-    /// Stand in for the ones that the settings name.
+    /// Stand in for the default model and the built-in close reading, where the settings choose those.
     #[cfg(test)]
     pub scorers: Option<Scorers>,
 }
@@ -84,7 +84,10 @@ impl Project {
         self.scorers.close = (self.settings.depth == Depth::Close).then(close::built_in);
         #[cfg(test)]
         if let Some(supplied) = &layers.scorers {
-            self.scorers = supplied.clone();
+            if self.scorers.quick == Models::Default {
+                self.scorers.quick = supplied.quick.clone();
+            }
+            self.scorers.close = self.scorers.close.take().and(supplied.close.clone());
         }
         let dismissals = folder.map_or(Ok(()), |folder| Dismissals::refresh(&mut self.dismissals, folder));
         settings.and(models).and(dismissals)

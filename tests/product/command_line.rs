@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::support::{Folder, JAPANESE, STRAY, docx};
+use crate::support::{EXACT, Folder, JAPANESE, REPEAT, docx};
 
 fn essay() -> Folder {
     let folder = Folder::new();
@@ -11,13 +11,13 @@ fn essay() -> Folder {
 #[test]
 fn exit_codes_tell_warnings_from_advice_and_from_errors() {
     let folder = essay();
-    folder.write("clean.md", JAPANESE.replace(STRAY, ""));
+    folder.write("clean.md", JAPANESE.replace(REPEAT, ""));
     let clean = folder.run("check clean.md");
     assert!(clean.code == 0 && clean.out.contains("paragraph-break"), "{clean:?}");
     assert_eq!(folder.run("check essay.md").code, 1);
     let partly = folder.run("check missing.md essay.md");
     partly.fails_with("cannot check missing.md: No such file");
-    assert!(partly.out.contains("off-topic"));
+    assert!(partly.out.contains("repeated-sentence"));
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn readable_output_underlines_wide_characters_to_their_width() {
     let out = essay().run("check essay.md").out;
     assert!(
         out.contains("essay.md:5:70")
-            && out.contains(&format!("  | {STRAY}\n  | {}\n", "^".repeat(2 * STRAY.chars().count()))),
+            && out.contains(&format!("  | {REPEAT}\n  | {}\n", "^".repeat(2 * REPEAT.chars().count()))),
         "{out}"
     );
 }
@@ -38,18 +38,10 @@ fn json_offsets_are_bytes_of_the_text() {
         &JAPANESE[row["start"].as_u64().unwrap() as usize..row["end"].as_u64().unwrap() as usize]
     };
     let removal = finding["fixes"].as_array().unwrap().last().unwrap();
-    assert_eq!((span(finding), span(&removal["edits"][0])), (STRAY, STRAY));
+    assert_eq!((span(finding), span(&removal["edits"][0])), (REPEAT, REPEAT));
     let scores = folder.run("scores --format json essay.md").rows();
     assert!(scores[0]["scores"]["off-topic"].is_null());
-    assert_eq!(
-        span(
-            scores
-                .iter()
-                .max_by_key(|row| (row["scores"]["off-topic"].as_f64().unwrap_or(0.0) * 1e6) as u64)
-                .unwrap()
-        ),
-        STRAY
-    );
+    assert!(scores.iter().all(|row| row["text"] == span(row)));
     assert_eq!(folder.run("scores essay.md").out.lines().count(), scores.len() + 2);
 }
 
@@ -150,11 +142,9 @@ fn broken_models_are_refused_with_the_cause() {
 fn ci_formats_place_the_finding() {
     let folder = Folder::new();
     folder.write("a,b%.md", JAPANESE);
-    assert!(
-        folder.run("check --format github .").out.starts_with(
-            "::warning file=a%2Cb%25.md,line=5,endLine=5,col=70,endColumn=101,title=off-topic::"
-        )
-    );
+    assert!(folder.run("check --format github .").out.starts_with(
+        "::warning file=a%2Cb%25.md,line=5,endLine=5,col=70,endColumn=97,title=repeated-sentence::"
+    ));
     let log: Value = serde_json::from_str(&folder.run("check --format sarif .").out).unwrap();
     let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert!(place["artifactLocation"]["uri"] == "a%2Cb%25.md" && place["region"]["startColumn"] == 70);
@@ -164,7 +154,7 @@ fn ci_formats_place_the_finding() {
 #[test]
 fn text_stays_text_in_every_output() {
     let folder = Folder::new();
-    folder.write("a.txt", JAPANESE.replace("サッカーの", "サッカーの\u{1b}[2J\u{202E}<script>\u{9b}"));
+    folder.write("a.txt", JAPANESE.replace("だれでも", "だれでも\u{1b}[2J\u{202E}<script>\u{9b}"));
     for command in
         ["check", "check --format github", "check --format json", "check --format sarif", "scores", "report"]
     {
@@ -179,7 +169,7 @@ fn text_stays_text_in_every_output() {
 fn report_writes_a_page_but_never_over_a_document() {
     let folder = essay();
     assert_eq!(folder.run("report essay.md --output map.html").code, 0);
-    assert!(String::from_utf8(folder.read("map.html")).unwrap().contains("<code>off-topic</code>"));
+    assert!(String::from_utf8(folder.read("map.html")).unwrap().contains("<code>repeated-sentence</code>"));
     folder.run("report essay.md --output essay.md").fails_with("will not be overwritten");
 }
 
@@ -192,4 +182,13 @@ fn a_reader_that_leaves_early_is_no_error() {
         drop(child.stdout.take());
         assert_eq!(child.wait_with_output().unwrap().stderr, b"");
     }
+}
+
+#[test]
+fn term_drift_is_there_when_switched_on() {
+    let folder = Folder::new();
+    folder.write("a.txt", "ローカライズには費用がかかる。ローカリゼーションは主に翻訳を指す。");
+    assert!(!folder.run("check .").out.contains("term-drift"));
+    folder.write("tsunagari.toml", format!("{EXACT}rules.term-drift = 'on'"));
+    assert!(folder.run("check .").out.contains("term-drift"));
 }

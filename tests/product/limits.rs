@@ -1,9 +1,6 @@
 //! Past a limit, a refusal. Below it, inputs that would stall anything quadratic.
 
-use tsunagari::prose::{Format, Prose};
-
-use crate::client::Client;
-use crate::support::{Folder, JAPANESE, analyse, docx};
+use crate::support::{Client, Folder, JAPANESE, docx};
 
 #[test]
 fn documents_past_a_limit_are_refused() {
@@ -35,37 +32,7 @@ fn an_endless_sentence_is_named_and_the_rest_is_checked() {
 }
 
 #[test]
-fn marks_left_open_by_the_hundred_thousand_do_not_hide_the_text_before_them() {
-    for format in [Format::Plain, Format::Markdown, Format::Mdx, Format::Latex, Format::Typst, Format::Review]
-    {
-        for mark in [
-            "！",
-            "「",
-            "(",
-            "[",
-            "{",
-            "*",
-            "$",
-            "<!--",
-            "｜",
-            "\\emph{",
-            "\\cite{",
-            "\\begin{a}",
-            "@<b>{",
-            "#[",
-            "> ",
-            "a. ",
-            "\n",
-        ] {
-            let prose = Prose::parse(&format!("雨が降った。\n\n{}", mark.repeat(100_000)), format.into());
-            assert_eq!(prose.text(0), "雨が降った。", "{format:?} {mark}");
-        }
-    }
-}
-
-#[test]
-fn identical_sentences_by_the_thousand_are_analysed_and_capped_in_the_editor() {
+fn identical_sentences_by_the_thousand_are_capped_in_the_editor() {
     let text = "しかし雨だ。".repeat(50_000);
-    assert_eq!(analyse(&text, Format::Plain).warnings().count(), 49_999);
     assert_eq!(Client::start().open("untitled:a", &text).len(), 1001);
 }

@@ -1,15 +1,14 @@
-//! One test binary, so that the embedded dictionary and models are linked once.
+//! Drives the binary from outside. One test binary, so that the dictionary and models are linked once.
 
-mod client;
 mod command_line;
-mod editing;
-mod fixes;
+#[path = "../common/mod.rs"]
+mod common;
 mod formats;
-mod incremental;
 mod limits;
-mod protocol;
-mod rules;
+mod process;
+mod review;
 mod settings;
+mod shipped;
 mod silence;
 mod support;
 mod training;

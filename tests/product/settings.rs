@@ -1,7 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::client::{Client, range, uri};
-use crate::support::{Folder, JAPANESE};
+use crate::support::{Client, EXACT, Folder, JAPANESE, in_repository, range, uri};
 
 #[test]
 fn the_file_is_reloaded_live_and_a_broken_one_keeps_the_last_good_settings() {
@@ -14,7 +13,7 @@ fn the_file_is_reloaded_live_and_a_broken_one_keeps_the_last_good_settings() {
         std::fs::rename(folder.write("new", text), folder.path().join("tsunagari.toml")).unwrap()
     };
 
-    save("lenses = false\n[rules]\noff-topic = \"error\"\n");
+    save("lenses = false\n[rules]\nrepeated-sentence = \"error\"\n");
     for uri in &uris {
         client.wait(|message| {
             message["params"]["uri"] == *uri && message["params"]["diagnostics"][0]["severity"] == 1
@@ -33,41 +32,12 @@ fn the_file_is_reloaded_live_and_a_broken_one_keeps_the_last_good_settings() {
 }
 
 #[test]
-fn editor_settings_apply_even_in_the_middle_of_an_analysis() {
-    let mut client = Client::start();
-    client.open_unawaited("untitled:a", &JAPANESE.repeat(100));
-    client.notify(
-        "workspace/didChangeConfiguration",
-        json!({ "settings": { "tsunagari": { "rules": { "off-topic": "off" } } } }),
-    );
-    client.about("codeLens", "untitled:a", json!({}));
-    client.wait(|message| message["params"]["diagnostics"] == json!([]));
-    assert!(
-        client
-            .drain()
-            .iter()
-            .all(|message| message["params"]["diagnostics"].as_array().unwrap().len() == 100)
-    );
-}
-
-#[test]
-fn on_save_mode_publishes_only_on_opening_and_saving() {
-    let mut client =
-        Client::start_with(json!({ "capabilities": {}, "initializationOptions": { "run": "save" } }));
-    let found = client.open("untitled:a", JAPANESE).remove(0);
-    client.change("untitled:a", 2, &found["range"], "");
-    client.about("codeLens", "untitled:a", json!({}));
-    assert_eq!(client.drain(), [] as [Value; 0]);
-    client.notify("textDocument/didSave", json!({ "textDocument": { "uri": "untitled:a" } }));
-    assert_eq!(client.diagnostics("untitled:a", 2), [] as [Value; 0]);
-}
-
-#[test]
 fn check_honours_the_file_and_flags_win_over_it() {
     let folder = Folder::new();
     folder.write(
         "tsunagari.toml",
-        "\u{FEFF}locale = \"en\"\r\nignore = [\"drafts\"]\r\nparagraph-length.ja = 2000\r\n",
+        format!("\u{FEFF}{EXACT}locale = 'en'\nignore = ['drafts']\nrules.paragraph-break = 'off'\n")
+            .replace('\n', "\r\n"),
     );
     folder.write("drafts/a.md", JAPANESE);
     folder.write("final/b.md", JAPANESE);
@@ -77,21 +47,46 @@ fn check_honours_the_file_and_flags_win_over_it() {
             && rows[0]["path"] == "./final/b.md"
             && rows[0]["message"].as_str().unwrap().starts_with("This")
     );
-    assert!(folder.run("check --locale ja final").out.contains("話題"));
+    assert!(folder.run("check --locale ja final").out.contains("文前"));
     folder.write("tsunagari.toml", "version = 2");
     folder.run("check final").fails_with("tsunagari.toml:1: format version 2 needs a newer");
 }
 
 #[test]
-fn the_manual_names_every_setting_and_has_a_page_for_every_rule() {
-    let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
-    let manual = std::fs::read_to_string(docs.join("settings.md")).unwrap();
-    for key in tsunagari::config::schema().as_value()["properties"].as_object().unwrap().keys() {
-        assert!(manual.contains(&format!("`{key}")), "{key}");
+fn a_dismissal_holds_for_other_editors_and_for_check_and_can_be_undone() {
+    let folder = Folder::new();
+    for (uri, stored) in
+        [(uri(&folder.write("essay.md", JAPANESE)), true), ("untitled:essay".to_owned(), false)]
+    {
+        let (mut client, mut other) = (Client::start(), Client::start());
+        let found = client.open(&uri, JAPANESE).remove(0);
+        other.open(&uri, JAPANESE);
+        for shown in [0, 1] {
+            let toggle = client
+                .actions(&uri, &found["range"])
+                .into_iter()
+                .find(|action| action["command"]["command"] == "tsunagari.dismiss")
+                .unwrap();
+            client.execute(&toggle["command"]);
+            let shows = |message: &Value| {
+                message["params"]["diagnostics"].as_array().is_some_and(|found| found.len() == shown)
+            };
+            client.wait(shows);
+            if stored {
+                other.wait(shows);
+                assert_eq!(folder.run("check essay.md").code, shown as i32);
+            }
+        }
     }
-    assert!(
-        tsunagari::config::Rule::ALL
-            .iter()
-            .all(|rule| docs.join(format!("rules/{}.md", rule.name())).exists())
-    );
+}
+
+#[test]
+fn the_manual_names_every_setting_and_has_a_page_for_every_rule() {
+    let schema: Value = serde_json::from_str(&Folder::new().run("schema").out).unwrap();
+    let manual = std::fs::read_to_string(in_repository("docs/settings.md")).unwrap();
+    let settings = schema["properties"].as_object().unwrap();
+    let unnamed = settings.keys().filter(|key| !manual.contains(&format!("`{key}")));
+    let rules = settings["rules"]["properties"].as_object().unwrap().keys();
+    let without_a_page = rules.filter(|rule| !in_repository(&format!("docs/rules/{rule}.md")).exists());
+    assert_eq!(Vec::from_iter(unnamed.chain(without_a_page)), [] as [&String; 0]);
 }

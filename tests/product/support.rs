@@ -1,62 +1,45 @@
+//! Runs the binary. Unless a test asks for the defaults, no warning depends on the shipped weights.
+
 use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use proptest::test_runner::{Config, RngSeed};
-use serde_json::Value;
-use tsunagari::analysis::Analysis;
-use tsunagari::project::Project;
-use tsunagari::prose::{Format, Prose};
+use serde_json::{Value, json};
+use tsunagari::prose::Format;
+use tsunagari::{Analysis, Project};
+
+pub use crate::common::client::{Client, range, uri};
+pub use crate::common::*;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_tsunagari");
-pub const JAPANESE: &str = include_str!("../../samples/library.md");
-pub const ENGLISH: &str = include_str!("../../samples/bicycles.md");
-pub const STRAY: &str = "サッカーの試合では、後半に交代した選手が決勝のゴールを決めた。";
+/// Settings under which only the exact rules warn.
+pub const EXACT: &str =
+    "depth = 'quick'\nrules.off-topic = 'off'\nrules.misplaced = 'off'\nrules.missing-link = 'off'\n";
 
-pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 300,
-        ..Config::default()
-    }
-}
-
+/// The quick reading.
 pub fn analyse(text: &str, format: Format) -> Analysis {
     Analysis::once(text.to_owned(), format, &Project::default()).unwrap()
 }
 
-pub fn sentences(prose: &Prose) -> Vec<String> {
-    (0..prose.sentences.len()).map(|index| prose.text(index).to_owned()).collect()
-}
+impl Client {
+    pub fn start() -> Self {
+        let mut command = Command::new(BINARY);
+        command.args(["serve", "--stdio"]);
+        Self::start_as(command, &toml::from_str(EXACT).unwrap())
+    }
 
-/// A sample's paragraphs, as lists of sentences.
-pub fn paragraphs(sample: &str) -> Vec<Vec<String>> {
-    let prose = Prose::parse(sample, Format::Markdown.into());
-    prose.paragraphs().map(|paragraph| sentences(&prose)[paragraph].to_vec()).collect()
+    pub fn start_as(mut command: Command, settings: &Value) -> Self {
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let initialize = json!({ "capabilities": {}, "initializationOptions": settings });
+        let mut client =
+            Self::over(process.stdin.take().unwrap(), process.stdout.take().unwrap(), initialize);
+        client.process = Some(process);
+        client
+    }
 }
-
-pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(&path, content).unwrap();
-        path
-    }
-
-    pub fn read(&self, name: &str) -> Vec<u8> {
-        std::fs::read(self.path().join(name)).unwrap()
+        Self::under_settings(EXACT)
     }
 
     pub fn command(&self, arguments: &str) -> Command {

@@ -1,21 +1,20 @@
-mod released;
+pub mod released;
 
 use safetensors::SafeTensors;
 use serde_json::json;
 
-use crate::client::{Client, uri};
-use crate::support::{ENGLISH, Folder, JAPANESE, STRAY};
+use crate::support::{Client, ENGLISH, Folder, JAPANESE, REPEAT, in_repository, uri};
 
 /// In the middle of an argument, where nobody else would start a paragraph.
 const HOUSE_BREAK: &str = "校舎を改修すれば、";
 
-/// The sample, retold about a different building in each of up to twenty documents.
+/// The fixture, retold about a different building in each of up to twenty documents.
 fn house_prose(documents: usize) -> Folder {
     let folder = Folder::new();
     let places = "美術館 博物館 公民館 体育館 病院 駅 学校 市場 公園 劇場 工場 港 空港 寺 神社 動物園 水族館 映画館 書店 食堂";
     for (number, place) in places.split(' ').take(documents).enumerate() {
         let text = JAPANESE
-            .replace(STRAY, "")
+            .replace(REPEAT, "")
             .replace("図書館", place)
             .replace(HOUSE_BREAK, &format!("\n\n{HOUSE_BREAK}"))
             .replace("さて、", if number % 2 == 0 { "\n\nさて、" } else { "" });
@@ -42,8 +41,7 @@ fn a_model_trained_on_a_folder_of_markdown_is_reproducible_and_loads_in_the_serv
             folder.write("tsunagari.toml", settings);
             let mut client = Client::start();
             client.open(&essay, JAPANESE);
-            let page =
-                client.execute(&json!({ "command": "tsunagari.flowMap", "arguments": [{ "uri": essay }] }));
+            let page = client.command("flowMap", &essay);
             assert!(page.is_string() && client.drain().is_empty());
             page
         };
@@ -62,7 +60,7 @@ fn likelier_breaks_than_the_house_break(folder: &Folder, model: &str) -> usize {
 #[test]
 fn adapting_learns_a_habit_of_the_house_and_reports_every_stage() {
     let folder = house_prose(20);
-    folder.write("essay.md", JAPANESE.replace(STRAY, ""));
+    folder.write("essay.md", JAPANESE.replace(REPEAT, ""));
     let run = folder.run("train house --steps 20 --connective-steps 2 --output house.model");
     assert_eq!(run.code, 0, "{run:?}");
     let [before, after] =
@@ -95,7 +93,7 @@ fn a_network_that_shows_no_gain_is_left_as_it_was_built_in() {
     let folder = house_prose(11);
     let run = folder.run("train house --steps 0 --connective-steps 2 --output house.model");
     assert_eq!(run.err.matches("the built-in network is kept").count(), 2, "{run:?}");
-    let built_in = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/models/ja/default.model")).unwrap();
+    let built_in = std::fs::read(in_repository("models/ja/default.model")).unwrap();
     let written = folder.read("house.model");
     let [built_in, written] = [&built_in, &written].map(|bytes| SafeTensors::deserialize(bytes).unwrap());
     assert!(written.iter().all(|(name, tensor)| built_in.tensor(name).unwrap() == tensor));

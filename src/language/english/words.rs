@@ -176,12 +176,12 @@ pub fn parse(sentence: &str) -> Morphology {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::Relation;
+    use crate::language::{Language, Relation};
 
     #[test]
     fn word_order_gives_roles() {
         let sentence = "However, in winter, the farmers planted trees near Kyoto.";
-        let parsed = parse(sentence);
+        let parsed = Language::English.parse(sentence);
         let roles: Vec<_> = parsed.nouns().map(|word| (word.span().of(sentence), word.role)).collect();
         assert_eq!(
             roles,
@@ -197,6 +197,6 @@ mod tests {
 
     #[test]
     fn inflections_share_a_key() {
-        assert!(parse("Trees grow.").has_word(parse("A tree's bark.").words[0].key));
+        assert!(Language::English.parse("Trees grow.").has_word(parse("A tree's bark.").words[0].key));
     }
 }

@@ -162,13 +162,16 @@ pub fn parse(sentence: &str) -> Morphology {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::{Deixis, Relation, SentenceType};
+    use crate::language::{Deixis, Language, Relation, SentenceType};
 
     #[test]
     fn particles_give_roles() {
         let sentence = "兄は公園で猫が魚を食べるのを見た。";
-        let roles: Vec<_> =
-            parse(sentence).nouns().map(|word| (word.span().of(sentence), word.role)).collect();
+        let roles: Vec<_> = Language::Japanese
+            .parse(sentence)
+            .nouns()
+            .map(|word| (word.span().of(sentence), word.role))
+            .collect();
         assert_eq!(
             roles,
             [("兄", Role::Topic), ("公園", Role::Other), ("猫", Role::Subject), ("魚", Role::Object)]

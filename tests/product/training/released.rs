@@ -1,18 +1,15 @@
 //! What users stored with a released version opens whole, and means what it meant.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use crate::client::{Client, range, uri};
-use crate::support::Folder;
+use crate::support::{Client, Folder, in_repository, range, uri};
 
 const DISMISSALS: &str = ".tsunagari-dismissed.toml";
 /// Matrix products round differently on different processors.
 const TOLERANCE: f64 = 1e-5;
 
 fn frozen(name: &str) -> Vec<u8> {
-    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/v1").join(name)).unwrap()
+    std::fs::read(in_repository("tests/released/v1").join(name)).unwrap()
 }
 
 fn frozen_text(name: &str) -> String {
@@ -20,14 +17,15 @@ fn frozen_text(name: &str) -> String {
 }
 
 fn folder_with(names: &[&str]) -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::with_defaults();
     for name in names {
         folder.write(name, frozen(name));
     }
     folder
 }
 
-fn project() -> Folder {
+/// Its model never changes, so a test may lean on what it finds.
+pub fn project() -> Folder {
     let folder = folder_with(&["ja.txt", "network-ja.model"]);
     folder.write("tsunagari.toml", frozen("settings.toml"));
     folder
@@ -61,7 +59,8 @@ fn finding<'a>(rows: &'a [Value], rule: &str, line: u64) -> Option<&'a Value> {
 fn version_1_models_give_the_released_scores() {
     for (model, text) in [("network-ja", "ja.txt"), ("paper-en", "en.txt")] {
         let folder = folder_with(&[&format!("{model}.model"), text]);
-        let rows = folder.run(&format!("scores --format json --model {model}.model {text}")).rows();
+        let rows =
+            folder.run(&format!("scores --depth quick --format json --model {model}.model {text}")).rows();
         assert_released_scores(&rows, model);
     }
 }
@@ -69,11 +68,11 @@ fn version_1_models_give_the_released_scores() {
 #[test]
 fn version_1_settings_apply_on_the_command_line() {
     let folder = project();
-    assert_released_scores(&folder.run("scores --format json ja.txt").rows(), "network-ja");
+    assert_released_scores(&folder.run("scores --depth quick --format json ja.txt").rows(), "network-ja");
 
     folder.write("drafts/ja.txt", frozen("ja.txt"));
     folder.write("ja.old.txt", frozen("ja.txt"));
-    let rows = folder.run("check --format json .").rows();
+    let rows = folder.run("check --depth quick --format json .").rows();
     assert!(rows.iter().all(|row| row["path"] == rows[0]["path"]), "{rows:?}");
     for (rule, line, severity) in [
         ("misplaced", 10, "warning"),
@@ -83,7 +82,7 @@ fn version_1_settings_apply_on_the_command_line() {
         assert_eq!(finding(&rows, rule, line).map(|row| &row["severity"]), Some(&json!(severity)), "{rule}");
     }
     assert!(finding(&rows, "repeated-sentence", 19).unwrap()["message"].as_str().unwrap().is_ascii());
-    let at_normal = folder.run("check --format json --sensitivity normal ja.txt").rows();
+    let at_normal = folder.run("check --depth quick --format json --sensitivity normal ja.txt").rows();
     assert!(at_normal.len() < rows.len());
 }
 
@@ -102,9 +101,9 @@ fn version_1_settings_apply_in_the_server() {
 #[test]
 fn version_1_dismissals_hide_their_findings_and_no_others() {
     let folder = project();
-    let before = folder.run("check --format json ja.txt").rows();
+    let before = folder.run("check --depth quick --format json ja.txt").rows();
     folder.write(DISMISSALS, frozen("dismissed.toml"));
-    let after = folder.run("check --format json ja.txt").rows();
+    let after = folder.run("check --depth quick --format json ja.txt").rows();
     for (rule, line) in
         [("misplaced", 10), ("broken-sequence", 15), ("repeated-sentence", 19), ("paragraph-break", 5)]
     {

@@ -1,16 +1,20 @@
 //! An editor's side of the protocol, with real framing over pipes.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 pub struct Client {
-    pub process: Child,
+    /// The server's, if it has one of its own.
+    pub process: Option<Child>,
+    /// Each document's latest diagnostics.
+    pub shown: HashMap<String, Vec<Value>>,
+    input: Box<dyn Write>,
     messages: Receiver<Value>,
     unread: VecDeque<Value>,
     next_id: u64,
@@ -25,20 +29,9 @@ pub fn range(line: usize, start: usize, end: usize) -> Value {
 }
 
 impl Client {
-    pub fn start() -> Self {
-        Self::start_with(json!({ "capabilities": {} }))
-    }
-
-    pub fn start_with(initialize: Value) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tsunagari"));
-        command.args(["serve", "--stdio"]);
-        Self::start_as(command, initialize)
-    }
-
-    pub fn start_as(mut command: Command, initialize: Value) -> Self {
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut output, (sender, messages)) =
-            (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
+    /// `input` and `output` are the server's.
+    pub fn over(input: impl Write + 'static, output: impl Read + Send + 'static, initialize: Value) -> Self {
+        let (mut output, (sender, messages)) = (BufReader::new(output), mpsc::channel());
         // Anything on standard output that is not a frame ends this thread, and so fails the test.
         std::thread::spawn(move || {
             let mut header = String::new();
@@ -53,15 +46,26 @@ impl Client {
                 header.clear();
             }
         });
-        let mut client = Self { process, messages, unread: VecDeque::new(), next_id: 0 };
+        let mut client = Self {
+            process: None,
+            shown: HashMap::new(),
+            input: Box::new(input),
+            messages,
+            unread: VecDeque::new(),
+            next_id: 0,
+        };
         client.request("initialize", initialize);
         client.notify("initialized", json!({}));
         client
     }
 
+    pub fn hang_up(&mut self) {
+        self.input = Box::new(std::io::sink());
+    }
+
     pub fn send_raw(&mut self, body: impl AsRef<[u8]>) {
         let header = format!("Content-Length: {}\r\n\r\n", body.as_ref().len());
-        self.process.stdin.as_mut().unwrap().write_all(&[header.as_bytes(), body.as_ref()].concat()).unwrap();
+        self.input.write_all(&[header.as_bytes(), body.as_ref()].concat()).unwrap();
     }
 
     fn send(&mut self, mut message: Value) {
@@ -74,6 +78,16 @@ impl Client {
         self.send(json!({ "method": method, "params": params }));
     }
 
+    fn react_to(&mut self, message: &Value) {
+        let (method, params) = (&message["method"], &message["params"]);
+        if let (Some(uri), Some(diagnostics)) = (params["uri"].as_str(), params["diagnostics"].as_array()) {
+            self.shown.insert(uri.to_owned(), diagnostics.clone());
+        } else if method.is_string() && !message["id"].is_null() {
+            let result = (method == "workspace/applyEdit").then(|| json!({ "applied": true }));
+            self.send_raw(json!({ "jsonrpc": "2.0", "id": message["id"], "result": result }).to_string());
+        }
+    }
+
     pub fn wait(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
         if let Some(place) = self.unread.iter().position(&wanted) {
             return self.unread.remove(place).unwrap();
@@ -83,9 +97,7 @@ impl Client {
                 .messages
                 .recv_timeout(Duration::from_secs(40))
                 .unwrap_or_else(|error| panic!("{error}; unread: {:?}", self.unread));
-            if message["method"] == "workspace/applyEdit" {
-                self.send(json!({ "id": message["id"], "result": { "applied": true } }));
-            }
+            self.react_to(&message);
             if wanted(&message) {
                 return message;
             }
@@ -136,6 +148,11 @@ impl Client {
         self.request("workspace/executeCommand", command.clone())
     }
 
+    /// Runs a command that takes only a document.
+    pub fn command(&mut self, name: &str, uri: &str) -> Value {
+        self.execute(&json!({ "command": format!("tsunagari.{name}"), "arguments": [{ "uri": uri }] }))
+    }
+
     pub fn open_unawaited(&mut self, uri: &str, text: &str) {
         self.notify(
             "textDocument/didOpen",
@@ -150,6 +167,10 @@ impl Client {
 
     pub fn change(&mut self, uri: &str, version: usize, range: &Value, text: &str) {
         self.notify("textDocument/didChange", json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": [{ "range": range, "text": text }] }));
+    }
+
+    pub fn save(&mut self, uri: &str) {
+        self.notify("textDocument/didSave", json!({ "textDocument": { "uri": uri } }));
     }
 
     pub fn close(&mut self, uri: &str) {
@@ -171,6 +192,8 @@ impl Client {
 
 impl Drop for Client {
     fn drop(&mut self) {
-        let _ = self.process.kill().and_then(|()| self.process.wait());
+        if let Some(process) = &mut self.process {
+            let _ = process.kill().and_then(|()| process.wait());
+        }
     }
 }

@@ -1,12 +1,10 @@
 //! No fix parts a sentence from what it owns, goes inside a construct or crosses a block.
 
-use tsunagari::fixes::{self, Place};
-use tsunagari::messages::Message;
-use tsunagari::prose::Format;
-use tsunagari::text::apply;
-
 use super::documents::{self, Action, Dialect, Document, Kind, assert_tried, documents, every_fix};
-use crate::support::analyse;
+use crate::edits::{self, Place};
+use crate::prose::Format;
+use crate::tests::support::analyse;
+use crate::text::{Edit, apply};
 
 /// For each part, how many blocks stand before it.
 fn stretches(document: &Document, text: &str) -> Vec<Option<usize>> {
@@ -29,7 +27,7 @@ fn check(dialect: &Dialect) {
         let essay = analyse(&document.text, dialect.format).essay;
         let before = stretches(&document, &document.text);
         for (action, fix) in (0..essay.len()).flat_map(|index| every_fix(&essay, index)) {
-            let fixed = apply(&document.text, &fix.edits);
+            let fixed = apply(&document.text, &fix);
             let context = || format!("{action:?}\n{}\n-----\n{fixed}", document.text);
             let mut gone = 0;
             for ((part, was), is) in document.parts.iter().zip(&before).zip(stretches(&document, &fixed)) {
@@ -79,18 +77,18 @@ fn every_kind_of_note_goes_with_its_sentence() {
             let gap = if noted.ends_with([' ', '\n']) { "" } else { " " };
             let text = format!("We set out at noon. {noted}{gap}We walked instead. It took an hour.\n");
             let essay = analyse(&text, dialect.format).essay;
-            let fixed = |fix: Option<fixes::Fix>| apply(&text, &fix.expect(note).edits);
-            let removed = fixed(fixes::remove(&essay, 1));
+            let fixed = |fix: Option<Vec<Edit>>| apply(&text, &fix.expect(note));
+            let removed = fixed(edits::remove(&essay, 1));
             assert!(
                 removed
                     .split_whitespace()
                     .eq("We set out at noon. We walked instead. It took an hour.".split(' '))
             );
             assert!(
-                fixed(fixes::new_paragraph(&essay, 2))
+                fixed(edits::new_paragraph(&essay, 2))
                     .contains(&format!("{}\n\nWe walked", noted.trim_end()))
             );
-            let moved = fixed(fixes::relocate(&essay, 1, Place::After(2), Message::new("misplaced")));
+            let moved = fixed(edits::relocate(&essay, 1, Place::After(2)));
             assert!(moved.contains(&format!("instead. {noted}{gap}It took")), "{moved}");
         }
     }
@@ -109,9 +107,9 @@ fn a_citation_that_may_be_the_next_subject_holds_both_sentences() {
     ] {
         let essay = analyse(text, format).essay;
         assert_eq!(essay.len(), 4, "{text}");
-        assert!(fixes::remove(&essay, 1).is_none() && fixes::remove(&essay, 2).is_none(), "{text}");
+        assert!(edits::remove(&essay, 1).is_none() && edits::remove(&essay, 2).is_none(), "{text}");
         assert!(
-            fixes::new_paragraph(&essay, 2).is_none() && fixes::new_paragraph(&essay, 3).is_some(),
+            edits::new_paragraph(&essay, 2).is_none() && edits::new_paragraph(&essay, 3).is_some(),
             "{text}"
         );
     }
@@ -119,7 +117,7 @@ fn a_citation_that_may_be_the_next_subject_holds_both_sentences() {
 
 #[test]
 fn no_connective_goes_inside_a_construct() {
-    let connectives = |text: &str| fixes::connectives(&analyse(text, Format::Latex).essay, 2).len();
+    let connectives = |text: &str| crate::fixes::insertions(&analyse(text, Format::Latex).scored, 2).len();
     assert!(connectives("It rained. The river rose. The bridge held. We crossed it.") > 0);
     assert_eq!(connectives("It rained. \\new{The river rose. The bridge held.} We crossed it."), 0);
 }

@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
-use tsunagari::text::apply;
-
 use super::documents::{self, Action, Dialect, assert_tried, documents, every_fix};
-use crate::support::{Folder, analyse};
+use crate::tests::common::Folder;
+use crate::tests::support::analyse;
+use crate::text::apply;
 
 #[derive(Debug, PartialEq)]
 struct Rendered {
@@ -32,7 +32,7 @@ fn of_html(html: &str) -> Rendered {
 }
 
 fn pandoc(text: &str) -> Option<Rendered> {
-    let folder = Folder::new();
+    let folder = Folder::with_defaults();
     let notes: String = (1901..1913).map(|number| format!("\n\n[^{number}]: Note {number}.")).collect();
     folder.write("a.md", format!("{text}{notes}"));
     run(&folder, "pandoc --wrap=none --mathjax a.md").as_deref().map(of_html)
@@ -42,7 +42,7 @@ fn latex(text: &str) -> Option<Rendered> {
     const PREAMBLE: &str = r"\documentclass{article}\textwidth=9000pt\textheight=9000pt\showoutput
         \def\be{\begin{equation}}\def\ee{\end{equation}}\def\short#1{#1}\def\pair#1#2{#1 #2}
         \newenvironment{boxed}{\begin{center}}{\end{center}}";
-    let folder = Folder::new();
+    let folder = Folder::with_defaults();
     // The reader is not shown the definitions, as with a chapter in a file of its own.
     folder.write("a.tex", format!("{PREAMBLE}\\begin{{document}}\n{text}\n\\end{{document}}\n"));
     let log = run(&folder, "latex -interaction=nonstopmode -halt-on-error a.tex")?;
@@ -56,7 +56,7 @@ fn latex(text: &str) -> Option<Rendered> {
 }
 
 fn typst(text: &str) -> Option<Rendered> {
-    let folder = Folder::new();
+    let folder = Folder::with_defaults();
     let preamble = "#let short(body) = underline(body)\n#show ref: it => [(#str(it.target))]\n#show cite: it => [(#str(it.key))]";
     folder.write("a.typ", format!("{preamble}\n\n{text}\n\nThe end.\n"));
     run(&folder, "typst compile --ignore-system-fonts --features html --format html a.typ -")
@@ -94,7 +94,7 @@ fn check(dialect: &Dialect, render: Renderer, trap: &str) {
             matches!(action, Action::Break | Action::Join) || serial.is_multiple_of(7)
         };
         for (_, (action, fix)) in fixes.filter(|(serial, (action, _))| is_sampled(*serial, *action)) {
-            let fixed = apply(&document.text, &fix.edits);
+            let fixed = apply(&document.text, &fix);
             let is_sound = render(&fixed).is_some_and(|after| is_as_meant(action, &before, &after));
             assert!(is_sound, "{action:?}\n{}\n-----\n{fixed}", document.text);
             tried.push(action);

@@ -1,48 +1,27 @@
-//! The server's life cycle, and what a hostile or hasty client can send it.
+//! What a hasty or broken client can send the server.
+
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, range};
-use crate::support::JAPANESE;
+use super::common::JAPANESE;
+use super::common::client::{Client, range};
+use super::scorers::{Gate, Quick, mentions};
+use super::support::{URI, codes, with_stray};
 
-const URI: &str = "untitled:Untitled-1";
-
-#[test]
-fn exit_ends_the_process_with_its_input_still_open() {
-    for (shuts_down, code) in [(true, 0), (false, 1)] {
-        let mut client = Client::start();
-        if shuts_down {
-            client.request("shutdown", Value::Null);
-        }
-        let _input = (client.notify("exit", Value::Null), client.process.stdin.take());
-        assert_eq!(client.process.wait().unwrap().code(), Some(code));
-    }
+/// A server that is in the middle of analysing `URI`, and stays there until the gate opens.
+fn held_in_analysis() -> (Client, Arc<Gate>) {
+    let gate = Arc::new(Gate::default());
+    gate.shut();
+    let held = Arc::clone(&gate);
+    let mut client = Client::scored_by(Quick::usual().after(move |_| held.pass()).alone(), json!({}));
+    client.open_unawaited(URI, &with_stray());
+    gate.await_a_scorer();
+    (client, gate)
 }
 
-#[test]
-fn closing_the_input_during_analysis_ends_the_process() {
-    let mut client = Client::start();
-    client.open_unawaited(URI, &JAPANESE.repeat(1000));
-    assert!(client.process.wait().unwrap().success());
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn the_server_ends_with_its_parent_though_the_input_stays_open() {
-    use std::io::{Read, Write};
-    use std::process::{Command, Stdio};
-
-    let mut shell = Command::new("sh")
-        .args(["-c", "\"$0\" serve; :", crate::support::BINARY])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let (mut input, mut output) = (shell.stdin.take().unwrap(), shell.stdout.take().unwrap());
-    input.write_all(b"Content-Length: 1\r\n\r\n{").unwrap();
-    output.read_exact(&mut [0]).unwrap();
-    shell.kill().and_then(|()| shell.wait()).unwrap();
-    assert!(output.read_to_end(&mut Vec::new()).unwrap() > 0);
+fn ask_for_lenses(client: &mut Client) -> u64 {
+    client.ask("textDocument/codeLens", json!({ "textDocument": { "uri": URI } }))
 }
 
 #[test]
@@ -88,35 +67,6 @@ fn a_burst_of_edits_gives_the_answer_of_the_final_text() {
 }
 
 #[test]
-fn closing_during_analysis_leaves_no_findings_and_reopening_loses_none() {
-    let mut client = Client::start();
-    client.open_unawaited(URI, &JAPANESE.repeat(300));
-    client.change(URI, 2, &range(0, 0, 0), "x");
-    let pending = client.ask("textDocument/codeLens", json!({ "textDocument": { "uri": URI } }));
-    client.close(URI);
-    assert!(client.response(pending)["error"].is_null());
-    assert_eq!(client.drain().last().unwrap()["params"]["diagnostics"], json!([]));
-
-    client.open_unawaited(URI, &JAPANESE.repeat(300));
-    client.close(URI);
-    client.open_unawaited(URI, JAPANESE);
-    client.wait(|message| message["params"]["diagnostics"].as_array().is_some_and(|found| found.len() == 1));
-    client.about("codeLens", URI, json!({}));
-    assert!(client.drain().iter().filter(|message| message["params"]["version"].is_null()).count() == 1);
-}
-
-#[test]
-fn a_cancelled_request_is_answered_and_the_document_still_works() {
-    let mut client = Client::start();
-    client.open_unawaited(URI, &JAPANESE.repeat(300));
-    let id = client.ask("textDocument/codeLens", json!({ "textDocument": { "uri": URI } }));
-    client.notify("$/cancelRequest", json!({ "id": id }));
-    let response = client.response(id);
-    assert!(response["error"]["code"] == -32800 || response["result"].is_array());
-    assert_eq!(client.diagnostics(URI, 1).len(), 300);
-}
-
-#[test]
 fn wild_ranges_are_clamped() {
     let mut client = Client::start();
     client.open(URI, &format!("𠮷\r\n\r\n{JAPANESE}"));
@@ -146,8 +96,8 @@ fn odd_uris_are_served_and_echoed_and_unknown_ones_are_ignored() {
 
 #[test]
 fn positions_use_the_encoding_that_the_client_prefers() {
-    let text = JAPANESE.replace("図書館では、だれでも", "𠮷田の図書館では、だれでも");
-    let before = text.lines().nth(4).unwrap().split("サッカー").next().unwrap();
+    let text = with_stray().replace("図書館では、だれでも", "𠮷田の図書館では、だれでも");
+    let before = text.lines().nth(4).unwrap().split("土星").next().unwrap();
     for (encoding, column) in [
         ("utf-8", before.len()),
         ("utf-16", before.encode_utf16().count()),
@@ -157,4 +107,55 @@ fn positions_use_the_encoding_that_the_client_prefers() {
             Client::start_with(json!({ "capabilities": { "general": { "positionEncodings": [encoding] } } }));
         assert_eq!(client.open(URI, &text)[0]["range"]["start"], json!({ "line": 4, "character": column }));
     }
+}
+
+#[test]
+fn a_cancelled_request_is_answered_at_once_and_the_document_still_works() {
+    let (mut client, gate) = held_in_analysis();
+    let id = ask_for_lenses(&mut client);
+    client.notify("$/cancelRequest", json!({ "id": id }));
+    assert_eq!(client.response(id)["error"]["code"], -32800);
+    gate.open();
+    assert_eq!(codes(&client.diagnostics(URI, 1)), ["off-topic"]);
+    assert_eq!(client.about("codeLens", URI, json!({})).as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn closing_during_analysis_leaves_no_findings_and_reopening_loses_none() {
+    for (reopens, expected) in [(false, &[][..]), (true, &["repeated-sentence"])] {
+        let (mut client, gate) = held_in_analysis();
+        let pending = ask_for_lenses(&mut client);
+        client.close(URI);
+        if reopens {
+            client.open_unawaited(URI, JAPANESE);
+        }
+        client.drain();
+        gate.open();
+        assert_eq!(client.response(pending).get("result"), Some(&Value::Null));
+        client.about("codeLens", URI, json!({}));
+        client.catch_up();
+        assert_eq!(codes(&client.shown[URI]), expected);
+    }
+}
+
+#[test]
+fn editor_settings_apply_even_in_the_middle_of_an_analysis() {
+    let (mut client, gate) = held_in_analysis();
+    let settings = json!({ "tsunagari": { "rules": { "off-topic": "error" } } });
+    client.notify("workspace/didChangeConfiguration", json!({ "settings": settings }));
+    client.drain();
+    gate.open();
+    assert_eq!(client.diagnostics(URI, 1)[0]["severity"], 1);
+}
+
+#[test]
+fn a_panic_in_the_quick_reading_fails_one_version_of_one_document() {
+    let quick = Quick::usual().after(|placed| assert!(!mentions(placed, "土星"), "this panic is meant"));
+    let mut client = Client::scored_by(quick.alone(), json!({}));
+    let [notice] = &client.open(URI, &with_stray())[..] else { panic!("one notice") };
+    assert!(notice["message"].as_str().unwrap().contains("was not checked"), "{notice}");
+    assert_eq!(client.about("codeLens", URI, json!({})), Value::Null);
+    assert_eq!(codes(&client.open("untitled:other", JAPANESE)), ["repeated-sentence"]);
+    client.change(URI, 2, &Value::Null, JAPANESE);
+    assert_eq!(codes(&client.diagnostics(URI, 2)), ["repeated-sentence"]);
 }

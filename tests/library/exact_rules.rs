@@ -1,10 +1,9 @@
-use tsunagari::config::Rule::{self, *};
-use tsunagari::fixes;
-use tsunagari::messages::Locale;
-use tsunagari::prose::Format;
-use tsunagari::text::apply;
+//! The rules that need no model, and the comments that switch rules off.
 
-use crate::support::{ENGLISH, Folder, JAPANESE, STRAY, analyse};
+use super::scorers::STRAY;
+use super::support::{all_scores, analyse, fixed, with_stray};
+use crate::config::Rule::{self, *};
+use crate::prose::Format;
 
 /// The text is marked ⟦thus⟧ wherever the rule should underline it.
 #[track_caller]
@@ -23,85 +22,9 @@ fn warnings(text: &str) -> usize {
     analyse(text, Format::Markdown).warnings().count()
 }
 
-fn first_fix(text: &str, rule: Rule) -> String {
-    let analysis = analyse(text, Format::Markdown);
-    let report = analysis.reports().into_iter().find(|report| report.finding.rule == rule).unwrap();
-    apply(text, &fixes::of(&analysis.essay, report.sentence, &report.finding)[0].edits)
-}
-
-#[test]
-fn one_stray_sentence_gives_one_warning_and_sound_prose_none() {
-    let english = "The recipe calls for two cups of flour, melted butter and a pinch of cinnamon.";
-    for (sample, stray) in [(JAPANESE, STRAY), (ENGLISH, english)] {
-        check(OffTopic, &sample.replace(stray, &format!("⟦{stray}⟧")));
-        assert_eq!((warnings(sample), warnings(&sample.replace(stray, ""))), (1, 0));
-    }
-}
-
-#[test]
-fn a_change_of_register_alone_is_no_fault() {
-    let mixed = JAPANESE
-        .replace(STRAY, "")
-        .replace("資料にたどり着ける。", "資料にたどり着けます。")
-        .replace("負担ではない。", "負担ではありません。");
-    assert_eq!(warnings(&mixed), 0);
-}
-
-#[test]
-fn dialogue_short_texts_and_unfinished_sentences_are_left_alone() {
-    assert_eq!(warnings(&JAPANESE.replace(STRAY, &format!("\n\n「{STRAY}」\n\n"))), 0);
-    assert_eq!(warnings(&JAPANESE.replace(STRAY, &format!("\n\n> {STRAY}\n\n"))), 0);
-    assert_eq!(warnings(&format!("図書館には本がある。司書が本を探す。{STRAY}")), 0);
-    let clean = JAPANESE.replace(STRAY, "");
-    let typing = analyse(&format!("{}サッカーのしあ", clean.trim_end()), Format::Markdown);
-    assert_eq!(
-        typing.essay.scores.split_last(),
-        Some((&None, &analyse(&clean, Format::Markdown).essay.scores[..]))
-    );
-}
-
-#[test]
-fn a_sentence_from_another_paragraph_is_offered_its_place_back() {
-    let (clean, moved) = (JAPANESE.replace(STRAY, ""), "校舎を改修すれば、費用は新築の半分ほどで済む。");
-    let text = clean.replace(moved, "").replace("図書館があれば、", &format!("{moved}図書館があれば、"));
-    let analysis = analyse(&text, Format::Markdown);
-    let report = analysis.warnings().find(|report| analysis.span(report).of(&text) == moved).unwrap();
-    assert!(
-        fixes::of(&analysis.essay, report.sentence, &report.finding)
-            .iter()
-            .take(3)
-            .any(|fix| apply(&text, &fix.edits) == clean)
-    );
-}
-
-#[test]
-fn connectives_keep_the_punctuation_and_capitals() {
-    let first_insertion = |text: &str, index| {
-        apply(text, &fixes::connectives(&analyse(text, Format::Markdown).essay, index)[0].edits)
-    };
-    assert!(first_insertion("値は低い，と分かる．図は右にある．", 1).ends_with("，図は右にある．"));
-    assert!(first_insertion("It rained. *The* road flooded.", 1).ends_with(", *the* road flooded."));
-    assert!(first_insertion("We met Alice. Alice was late.", 1).ends_with(", Alice was late."));
-    assert!(first_insertion("It rained. I left.", 1).ends_with(", I left."));
-    assert!(first_insertion("We keep a dog. Dogs bark.", 1).ends_with(", dogs bark."));
-    assert!(first_insertion("It rained. Don’t go.", 1).ends_with(", don’t go."));
-    assert!(
-        first_insertion("It is new. New York is not.\n\nWe saw it. Émile Zola left.", 3)
-            .ends_with(", Émile Zola left.")
-    );
-}
-
-#[test]
-fn no_connective_is_offered_before_a_word_that_may_be_a_name() {
-    for text in ["We travelled. Paris was cold.", "We travelled. May was wet.", "It is new. New York is not."]
-    {
-        assert!(fixes::connectives(&analyse(text, Format::Markdown).essay, 1).is_empty(), "{text}");
-    }
-}
-
 #[test]
 fn a_connective_is_removed_only_where_the_sentence_stands_without_it() {
-    for (opening, rest, fixed) in [
+    for (opening, rest, bare) in [
         ("However, ", "iPhones sold well.", Some("iPhones sold well.")),
         ("However, ", "p-values fell.", Some("p-values fell.")),
         ("However, ", "élan was lacking.", Some("Élan was lacking.")),
@@ -115,25 +38,11 @@ fn a_connective_is_removed_only_where_the_sentence_stands_without_it() {
         let text = format!("{first}{opening}{rest}");
         let analysis = analyse(&text, Format::Markdown);
         let report = analysis.warnings().find(|report| report.finding.rule == RepeatedConnective).unwrap();
-        let fix = fixes::of(&analysis.essay, 1, &report.finding).pop();
-        assert_eq!(fix.map(|fix| apply(&text, &fix.edits)), fixed.map(|fixed| first + fixed));
+        assert_eq!(fixed(&analysis, report).pop().map(|(_, text)| text), bare.map(|bare| first + bare));
     }
     check(RepeatedConnective, "Thus, we began. Thus far we have found nothing.");
     check(RepeatedConnective, "Yet it rained. Yet another storm came.");
     check(RepeatedConnective, "その結果、値が下がった。その結果を図に示す。");
-}
-
-#[test]
-fn removal_is_the_last_fix_for_a_learned_warning() {
-    let moved = "校舎を改修すれば、費用は新築の半分ほどで済む。";
-    for text in [JAPANESE, ENGLISH, &JAPANESE.replace(moved, "").replace(STRAY, moved)] {
-        let analysis = analyse(text, Format::Markdown);
-        let report = analysis.warnings().next().unwrap();
-        let fixes = fixes::of(&analysis.essay, report.sentence, &report.finding);
-        let removal =
-            fixes.iter().position(|fix| fix.title.render(Locale::English) == "Remove this sentence");
-        assert!(fixes.len() > 1 && removal == Some(fixes.len() - 1), "{fixes:?}");
-    }
 }
 
 #[test]
@@ -161,10 +70,6 @@ fn broken_sequence() {
 fn repeated_connective() {
     check(RepeatedConnective, "雨だ。しかし、出かけた。⟦しかし⟧、店は休みだった。");
     check(RepeatedConnective, "雨だ。しかし、出かけた。\n\nしかし、店は休みだった。");
-    assert_eq!(
-        first_fix("It rained. However, we left. However, the shop was shut.", RepeatedConnective),
-        "It rained. However, we left. The shop was shut."
-    );
 }
 
 #[test]
@@ -207,36 +112,18 @@ fn a_sentence_that_says_anything_else_is_no_repeat() {
 }
 
 #[test]
-fn term_drift_is_there_when_switched_on() {
-    let folder = Folder::new();
-    folder.write("a.txt", "ローカライズには費用がかかる。ローカリゼーションは主に翻訳を指す。");
-    assert!(!folder.run("check .").out.contains("term-drift"));
-    folder.write("tsunagari.toml", "rules.term-drift = \"on\"");
-    assert!(folder.run("check .").out.contains("term-drift"));
-}
-
-#[test]
-fn a_break_after_every_sentence_gets_joins() {
-    let choppy = JAPANESE.replace(STRAY, "").replace('。', "。\n\n").replace("\n\n\n\n", "\n\n");
-    assert_eq!(first_fix(&choppy, ParagraphJoin).len(), choppy.len() - 2);
-    assert!(analyse(JAPANESE, Format::Markdown).advice().all(|report| report.finding.rule == ParagraphBreak));
-}
-
-#[test]
 fn comments_switch_rules_off_without_splitting_the_paragraph() {
-    let with = |before: &str, after: &str| JAPANESE.replace(STRAY, &format!("{before}{STRAY}{after}"));
+    let essay = with_stray();
+    let with = |before: &str, after: &str| essay.replace(STRAY, &format!("{before}{STRAY}{after}"));
     let next = with("\n<!-- tsunagari-disable-next -->\n", "");
-    assert_eq!(
-        analyse(&next, Format::Markdown).essay.scores,
-        analyse(JAPANESE, Format::Markdown).essay.scores
-    );
+    assert_eq!(all_scores(&analyse(&next, Format::Markdown)), all_scores(&analyse(&essay, Format::Markdown)));
     assert_eq!(warnings(&next), 0);
     assert_eq!(warnings(&with("<!-- tsunagari-disable-next term-drift -->", "")), 1);
     assert_eq!(warnings(&with("<!-- tsunagari-disable-next off-topik -->", "")), 1);
     assert_eq!(warnings(&with("<!--tsunagari-disable off-topic-->", "<!--tsunagari-enable-->")), 0);
     assert_eq!(warnings(&with("<!-- tsunagari-disable --><!-- tsunagari-enable -->", "")), 1);
-    assert_eq!(warnings(&format!("{JAPANESE}\n<!-- tsunagari-disable-file -->\n")), 0);
-    assert_eq!(warnings(&format!("{JAPANESE}\n```\n<!-- tsunagari-disable-file -->\n```\n")), 1);
+    assert_eq!(warnings(&format!("{essay}\n<!-- tsunagari-disable-file -->\n")), 0);
+    assert_eq!(warnings(&format!("{essay}\n```\n<!-- tsunagari-disable-file -->\n```\n")), 1);
     for (format, comment) in [(Format::Latex, "%"), (Format::Typst, "//"), (Format::Review, "#@#")] {
         let text = with(&format!("\n{comment} tsunagari-disable-next\n"), "").replace("# 町", "町");
         assert_eq!(analyse(&text, format).warnings().count(), 0, "{format:?}");

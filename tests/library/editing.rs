@@ -2,24 +2,22 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, range, uri};
-use crate::support::{ENGLISH, Folder, JAPANESE};
-
-const URI: &str = "untitled:essay";
+use super::common::client::{Client, range};
+use super::common::{ENGLISH, JAPANESE};
+use super::support::{URI, with_stray};
 
 #[test]
 fn a_stray_sentence_is_explained_and_goes_when_it_is_removed() {
     let mut client = Client::start();
-    let [found] = &client.open(URI, JAPANESE)[..] else { panic!("one finding") };
+    let [found] = &client.open(URI, &with_stray())[..] else { panic!("one finding") };
     assert_eq!((&found["code"], &found["severity"]), (&json!("off-topic"), &json!(3)));
-    let message = found["message"].as_str().unwrap();
-    assert!(message.contains("「本」") || message.contains("「図書館」"), "{message}");
+    assert!(found["message"].as_str().unwrap().contains("話題"), "{found}");
     assert!(found["relatedInformation"][0]["message"].as_str().unwrap().starts_with("とくに子どもは"));
 
     let hover = client.about("hover", URI, json!({ "position": found["range"]["start"] }));
     assert!(
         hover["contents"]["kind"] == "plaintext"
-            && hover["contents"]["value"].as_str().unwrap().contains('%')
+            && hover["contents"]["value"].as_str().unwrap().contains("91%")
     );
 
     let removal = &client.removal(URI, &found["range"])["edit"]["changes"][URI][0];
@@ -32,7 +30,7 @@ fn a_stray_sentence_is_explained_and_goes_when_it_is_removed() {
 fn only_paragraph_advice_at_the_cursor_is_preferred() {
     let mut client = Client::start();
     let repeated = "町の図書館は住民の学びを支えている。".repeat(2);
-    for text in [&repeated, JAPANESE] {
+    for text in [&repeated, &with_stray()] {
         let found = client.open(URI, text).remove(0);
         assert_eq!(client.removal(URI, &found["range"])["isPreferred"], false);
         assert!(client.actions(URI, &found["range"]).iter().all(|action| action["isPreferred"] != true));
@@ -59,15 +57,9 @@ fn messages_follow_the_setting_then_the_client_then_the_text() {
     let is_english = |initialize: Value, text| {
         Client::start_with(initialize).open(URI, text)[0]["message"].as_str().unwrap().starts_with("This")
     };
-    assert!(
-        !is_english(json!({ "capabilities": {} }), JAPANESE)
-            && is_english(json!({ "capabilities": {} }), ENGLISH)
-    );
-    assert!(is_english(json!({ "capabilities": {}, "locale": "en-GB" }), JAPANESE));
-    assert!(!is_english(
-        json!({ "capabilities": {}, "locale": "en", "initializationOptions": { "locale": "ja" } }),
-        ENGLISH
-    ));
+    assert!(!is_english(json!({}), JAPANESE) && is_english(json!({}), ENGLISH));
+    assert!(is_english(json!({ "locale": "en-GB" }), JAPANESE));
+    assert!(!is_english(json!({ "locale": "en", "initializationOptions": { "locale": "ja" } }), ENGLISH));
 }
 
 #[test]
@@ -135,36 +127,21 @@ fn the_chain_of_the_word_under_the_cursor_is_highlighted() {
 }
 
 #[test]
-fn a_dismissal_holds_for_other_editors_and_for_check_and_can_be_undone() {
-    let folder = Folder::new();
-    for (uri, stored) in [(uri(&folder.write("essay.md", JAPANESE)), true), (URI.to_owned(), false)] {
-        let (mut client, mut other) = (Client::start(), Client::start());
-        let found = client.open(&uri, JAPANESE).remove(0);
-        other.open(&uri, JAPANESE);
-        for shown in [0, 1] {
-            let toggle = client
-                .actions(&uri, &found["range"])
-                .into_iter()
-                .find(|action| action["command"]["command"] == "tsunagari.dismiss")
-                .unwrap();
-            client.execute(&toggle["command"]);
-            let shows = |message: &Value| {
-                message["params"]["diagnostics"].as_array().is_some_and(|found| found.len() == shown)
-            };
-            client.wait(shows);
-            if stored {
-                other.wait(shows);
-                assert_eq!(folder.run("check essay.md").code, shown as i32);
-            }
-        }
-    }
-}
-
-#[test]
 fn fix_all_gets_nothing() {
     let mut client = Client::start();
     client.open(URI, JAPANESE);
     let params =
         json!({ "range": range(4, 0, 999), "context": { "diagnostics": [], "only": ["source.fixAll"] } });
     assert_eq!(client.about("codeAction", URI, params), json!([]));
+}
+
+#[test]
+fn on_save_mode_publishes_only_on_opening_and_saving() {
+    let mut client = Client::start_with(json!({ "initializationOptions": { "run": "save" } }));
+    let found = client.open(URI, JAPANESE).remove(0);
+    client.change(URI, 2, &found["range"], "");
+    client.about("codeLens", URI, json!({}));
+    assert_eq!(client.drain(), [] as [Value; 0]);
+    client.save(URI);
+    assert_eq!(client.diagnostics(URI, 2), [] as [Value; 0]);
 }

@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
-use tsunagari::essay::Essay;
-use tsunagari::fixes::{self, Fix, Place};
-use tsunagari::messages::Message;
-use tsunagari::prose::Format;
 
-use crate::support::seeded;
+use crate::edits::{self, Place};
+use crate::essay::Essay;
+use crate::prose::Format;
+use crate::tests::common::seeded;
+use crate::text::Edit;
 
 /// In a pattern, § is a sentence and № a number that no other part has.
 pub struct Dialect {
@@ -240,17 +240,17 @@ impl Action {
 }
 
 /// Asks for each fix directly, so that nothing depends on what a model would flag.
-pub fn every_fix(essay: &Essay, index: usize) -> Vec<(Action, Fix)> {
+pub fn every_fix(essay: &Essay, index: usize) -> Vec<(Action, Vec<Edit>)> {
     let others = index.saturating_sub(3)..essay.len().min(index + 4);
     let before = others.clone().filter(|&other| essay.marks(other).opens_paragraph).map(Place::Before);
     let moves = others
         .map(Place::After)
         .chain(before)
-        .map(|place| (Action::Move, fixes::relocate(essay, index, place, Message::new("misplaced"))));
+        .map(|place| (Action::Move, edits::relocate(essay, index, place)));
     let rest = [
-        (Action::Break, fixes::new_paragraph(essay, index)),
-        (Action::Join, fixes::join(essay, index)),
-        (Action::Removal, fixes::remove(essay, index)),
+        (Action::Break, edits::new_paragraph(essay, index)),
+        (Action::Join, edits::join(essay, index)),
+        (Action::Removal, edits::remove(essay, index)),
     ];
     rest.into_iter().chain(moves).filter_map(|(action, fix)| Some((action, fix?))).collect()
 }

@@ -1,4 +1,4 @@
-//! Every fix that is offered keeps the rest of the document as it was.
+//! Every edit that a fix can make keeps the rest of the document as it was.
 
 mod documents;
 mod ownership;
@@ -8,11 +8,12 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use pulldown_cmark::{Event, Parser, Tag};
-use tsunagari::fixes;
-use tsunagari::prose::{Format, Prose};
-use tsunagari::text::apply;
 
-use crate::support::{ENGLISH, JAPANESE, analyse, paragraphs, seeded, sentences};
+use super::common::{ENGLISH, JAPANESE, paragraphs, seeded, sentences};
+use super::support::analyse;
+use crate::fixes;
+use crate::prose::{Format, Prose};
+use crate::text::apply;
 use documents::{Action, assert_tried, every_fix};
 
 fn decorations(format: Format) -> &'static [&'static str] {
@@ -66,7 +67,7 @@ fn surplus(these: &[String], those: &[String]) -> Vec<String> {
     left
 }
 
-/// A sample with some of its sentences swapped and decorated.
+/// A fixture with some of its sentences swapped and decorated.
 fn decorated() -> impl Strategy<Value = (Format, String)> {
     const FORMATS: [Format; 6] =
         [Format::Markdown, Format::Markdown, Format::Plain, Format::Latex, Format::Typst, Format::Review];
@@ -99,14 +100,16 @@ fn no_other_sentence_changes_and_none_is_lost() {
     let (mut runner, mut tried, mut connectives) = (TestRunner::new(seeded(0)), Vec::new(), 0);
     for _ in 0..40 {
         let (format, text) = decorated().new_tree(&mut runner).unwrap().current();
-        let essay = analyse(&text, format).essay;
+        let analysis = analyse(&text, format);
+        let essay = &analysis.essay;
         let before = sentences(&essay.prose);
         for index in (0..essay.len()).filter(|&index| essay.marks(index).is_plain()) {
-            let inserted = fixes::connectives(&essay, index).into_iter().map(|fix| (None, fix));
+            let inserted =
+                fixes::insertions(&analysis.scored, index).into_iter().map(|fix| (None, fix.edits));
             for (action, fix) in
-                every_fix(&essay, index).into_iter().map(|(action, fix)| (Some(action), fix)).chain(inserted)
+                every_fix(essay, index).into_iter().map(|(action, fix)| (Some(action), fix)).chain(inserted)
             {
-                let fixed = apply(&text, &fix.edits);
+                let fixed = apply(&text, &fix);
                 let after = sentences(&Prose::parse(&fixed, format.into()));
                 let (is_reworded, is_removed) = (action.is_none(), action == Some(Action::Removal));
                 let lost = &before[index..index + usize::from(is_reworded || is_removed)];
