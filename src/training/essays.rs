@@ -83,7 +83,7 @@ fn judge<'a>(essay: &'a MarkedEssay, project: &Project) -> Result<Vec<Judged<'a>
         for marked in paragraph {
             starts.push((marked, text.len()));
             text += &marked.text;
-            text += if text.ends_with(|last| is_unspaced(last)) { "" } else { " " };
+            text += if text.ends_with(is_unspaced) { "" } else { " " };
         }
         text += "\n\n";
     }

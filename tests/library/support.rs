@@ -71,7 +71,8 @@ impl Client {
 
     /// Takes in all that has been published so far. One queue carries every document's diagnostics.
     pub fn catch_up(&mut self) {
-        self.open("untitled:barrier", "");
+        // An old one may have been published again, and would answer too soon.
+        self.open(&format!("untitled:barrier-{}", self.shown.len()), "");
     }
 
     /// The diagnostics on show once the close reading has finished, which the flow map waits for.
