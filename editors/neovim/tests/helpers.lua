@@ -5,7 +5,7 @@ function M.wait(what, condition)
 end
 
 function M.sample(name)
-  return vim.fn.readfile("samples/" .. name)
+  return vim.fn.readfile("editors/essays/" .. name)
 end
 
 function M.open(path, lines)

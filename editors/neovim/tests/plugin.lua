@@ -55,6 +55,13 @@ t.wait("four paragraphs", function()
   return vim.fn.line("$") == #japanese + 6
 end)
 
+vim.cmd.TsunagariReview()
+t.wait("the places to reread", function()
+  return #vim.fn.getloclist(0) > 0
+end)
+vim.cmd("lclose | lfirst")
+assert(vim.startswith(vim.fn.getline("."):sub(vim.fn.col(".")), "サッカーの試合"), "the list starts elsewhere")
+
 local opened
 vim.ui.open = function(path)
   opened = path

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { FlowMap } from "./flowMap";
+import { showReview } from "./review";
 import { Server } from "./server";
 import { createStatusItem } from "./status";
 
@@ -40,6 +41,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     createStatusItem(server),
     vscode.commands.registerCommand("tsunagari.restart", () => server.restart()),
     onEssay("tsunagari.proposeParagraphs", (editor) => proposeParagraphs(server, editor)),
+    onEssay("tsunagari.showReview", (editor) => showReview(server, editor)),
     onEssay("tsunagari.showFlowMap", ({ document }) => {
       const map = maps.get(document) ?? new FlowMap(server, document, script, () => maps.delete(document));
       maps.set(document, map);

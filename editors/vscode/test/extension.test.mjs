@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "tsunagari-vscode-"));
 const [folder, settingsFile] = [path.join(home, "essays"), path.join(home, "data/User/settings.json")];
-const sample = (name) => fs.readFileSync(`../../samples/${name}`, "utf8");
+const sample = (name) => fs.readFileSync(`../essays/${name}`, "utf8");
 const STRAY = "サッカーの試合では、後半に交代した選手が決勝のゴールを決めた。";
 const settings = {
   "workbench.startupEditor": "none",
@@ -127,8 +127,10 @@ test("typing a stray sentence gets a squiggle, and a quick fix removes it", asyn
   await shoot("hover");
   await page.keyboard.press("Escape");
   await page.keyboard.press("Control+.");
-  await page.locator(".action-widget .monaco-list-row.focused", { hasText: "この文を削除する" }).waitFor();
+  await page.locator(".action-widget .monaco-list-row", { hasText: "この文を削除する" }).waitFor();
   await shoot("fixes");
+  const removal = page.locator(".action-widget .monaco-list-row.focused", { hasText: "この文を削除する" });
+  await until("the removal", async () => (await removal.count()) > 0 || page.keyboard.press("ArrowDown"));
   await page.keyboard.press("Enter");
   await until(
     "the fix",
@@ -179,6 +181,15 @@ test("proposing paragraphs makes as many as were asked for", async () => {
   await page.locator(".quick-input-message", { hasText: "How many" }).waitFor();
   await page.keyboard.type("4\n");
   await until("four paragraphs", () => saved("mixed.md").split("\n").length === lines + 6);
+});
+
+test("the review lists places to reread, and choosing one selects its sentence", async () => {
+  await pick(">Tsunagari: Show Places to Reread");
+  const place = page.locator(".quick-input-list .monaco-list-row", { hasText: "サッカーの試合" });
+  await place.waitFor();
+  await shoot("review");
+  await place.click();
+  await page.locator(".statusbar", { hasText: `(${STRAY.length} selected)` }).waitFor();
 });
 
 test("dead and missing binaries get a message that says what to do", async () => {

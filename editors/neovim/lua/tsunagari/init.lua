@@ -25,7 +25,7 @@ end
 
 ---@param command string
 ---@param argument fun(client: vim.lsp.Client): table
----@param on_result? fun(result: any)
+---@param on_result? fun(result: any, client: vim.lsp.Client)
 local function execute(command, argument, on_result)
   local client = vim.lsp.get_clients({ bufnr = 0, name = "tsunagari" })[1]
   if not client then
@@ -42,7 +42,7 @@ local function execute(command, argument, on_result)
       if err then
         vim.notify("Tsunagari: " .. err.message, vim.log.levels.ERROR)
       elseif result and on_result then
-        on_result(result)
+        on_result(result, client)
       end
     end,
     0
@@ -59,6 +59,25 @@ function M.flow_map()
     if failure then
       vim.notify(("Tsunagari: %s. The flow map is at %s"):format(failure, path), vim.log.levels.WARN)
     end
+  end)
+end
+
+---Lists the places most worth rereading in the location list, and marks them in the text.
+---@param hide? boolean Take the marks away instead.
+function M.review(hide)
+  local window, uri = vim.api.nvim_get_current_win(), vim.uri_from_bufnr(0)
+  execute("tsunagari.review", function()
+    return { hide = hide or false }
+  end, function(places, client)
+    if #places == 0 or not vim.api.nvim_win_is_valid(window) then
+      return
+    end
+    local items = vim.tbl_map(function(place)
+      local item = vim.lsp.util.locations_to_items({ { uri = uri, range = place.range } }, client.offset_encoding)[1]
+      return vim.tbl_extend("force", item, { text = place.message })
+    end, places)
+    vim.fn.setloclist(window, {}, " ", { title = "Tsunagari review", items = items })
+    vim.api.nvim_win_call(window, vim.cmd.lwindow)
   end)
 end
 
@@ -99,6 +118,9 @@ function M.setup(options)
   vim.api.nvim_create_user_command("TsunagariDivide", function(call)
     M.divide(tonumber(call.args), call.range > 0 and { call.line1, call.line2 } or nil)
   end, { nargs = "?", range = true, desc = "Divide into paragraphs, optionally exactly N" })
+  vim.api.nvim_create_user_command("TsunagariReview", function(call)
+    M.review(call.bang)
+  end, { bang = true, desc = "List the places to reread; with !, hide their marks" })
   vim.lsp.enable("tsunagari")
 end
 
