@@ -6,6 +6,7 @@ use super::{Detector, Finding, Pattern};
 use crate::config::{Rule, Settings};
 use crate::essay::Essay;
 use crate::messages::Message;
+use crate::prose::Format;
 use crate::scoring::Scored;
 use crate::text::{Span, excerpt};
 
@@ -25,10 +26,10 @@ static ANYWHERE: Pattern = Pattern::new(
     r"(?-u)\b(?:[Aa]forementioned|[Aa]s (?:mentioned|noted|stated|discussed|described) (?:above|earlier|before|previously))\b",
 );
 
-/// These point with the noun that follows them.
+/// These point with the noun that follows them. 前述の is left out, as it may reach past any window.
 static DETERMINER: Pattern = Pattern::new(
-    r"[こそあ](?:のような|れらの|ういう|ういった|うした|んな|の)|(?:前述|先述|上述|上記|先ほど|例)の",
-    r"(?i-u)\b(?:this|these|those|that|such(?: an?)?|the (?:same|above|other)) ",
+    r"[こそあ](?:のような|れらの|ういう|ういった|うした|んな|の)",
+    r"(?i-u)\b(?:this|these|those|that|such(?: an?)?) ",
 );
 static ONE_OF_TWO: Pattern = Pattern::new(r"後者|前者", r"(?i-u)\bthe (?:latter|former)\b");
 static PRONOUN: Pattern = Pattern::new(
@@ -64,7 +65,7 @@ fn pointer(essay: &Essay, index: usize) -> Option<Span> {
     let phrase = |known: bool| phrases.iter().find(|phrase| phrase.1 == known).map(|phrase| phrase.0);
     let pronoun =
         || found(&PRONOUN).filter(|pronoun| phrases.iter().all(|phrase| phrase.0.start != pronoun.start));
-    found(&ONE_OF_TWO).or(phrase(false)).or_else(|| found(&ANYWHERE)).or_else(pronoun).or(phrase(true))
+    found(&ONE_OF_TWO).or(phrase(false)).or_else(pronoun).or(phrase(true))
 }
 
 fn explain(Scored { essay, .. }: &Scored, index: usize) -> Option<Explanation> {
@@ -74,8 +75,16 @@ fn explain(Scored { essay, .. }: &Scored, index: usize) -> Option<Explanation> {
     Finding::new(Rule::DanglingReference, question.clone()).at(phrase).or_ask(question)
 }
 
+/// Another file may come before it. Nothing in a Typst file says that it is the main one.
+fn may_be_a_chapter(essay: &Essay) -> bool {
+    match essay.syntax.format {
+        Format::Latex => !essay.source[..essay.span(0).start].contains("\\begin{document}"),
+        format => format == Format::Typst,
+    }
+}
+
 fn detect(Scored { essay, .. }: &Scored, index: usize, _: &Settings) -> Option<Finding> {
-    if index > 0 || essay.marks(index).after_block {
+    if index > 0 || essay.marks(index).after_block || may_be_a_chapter(essay) {
         return None;
     }
     let found = OPENING.find(essay, index).or_else(|| ANYWHERE.find(essay, index))?;

@@ -22,7 +22,7 @@ pub fn connective(essay: &Essay, index: usize) -> Option<Connective> {
 pub fn detachable(essay: &Essay, index: usize) -> Option<Span> {
     let (connective, _) = attached(essay, index).filter(|found| found.1 == Attachment::Detachable)?;
     let text = essay.prose.text(index);
-    let rest = text[connective.span.end..].trim_start_matches([',', '、', '，', ' ']);
+    let rest = text[connective.span.end..].trim_start_matches([',', '、', '，', '､', ' ']);
     Some(Span::new(0, text.len() - rest.len()))
 }
 

@@ -17,8 +17,14 @@ const FEWEST_WORDS: usize = 4;
 pub const DETECTOR: Detector = Detector { rule: Some(Rule::RepeatedSentence), margin: REACH, detect };
 pub const LEARNED: Learned = Learned { rule: Rule::RepeatedSentence, explain };
 
-/// Sentences that differ in no more tokens than this are set side by side for their difference.
-const TELLING_DIFFERENCE: usize = 3;
+/// A sentence with no more new words than this is set beside the other for the difference.
+const TELLING_DIFFERENCE: usize = 2;
+
+/// Amounts that are not read as numbers.
+static AMOUNT: Pattern = Pattern::new(
+    r"半分|半数|倍",
+    r"(?i-u)\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion|half|twice)\b",
+);
 
 static NEGATION: Pattern = Pattern::new(
     r"(?:ない|なかった|ません|ませんでした)(?:[。．]|の?[だで]|と)",
@@ -64,15 +70,14 @@ fn says_something_else(essay: &Essay, index: usize, earlier: usize) -> bool {
     let (own, other) = (essay.parsed(index), essay.parsed(earlier));
     let mut facts =
         own.words.iter().filter(|word| matches!(word.class, TokenClass::Number | TokenClass::Name));
-    let shared_start = own.tokens.iter().zip(&other.tokens).take_while(|(a, b)| a.key == b.key).count();
-    let shared_end =
-        own.tokens.iter().rev().zip(other.tokens.iter().rev()).take_while(|(a, b)| a.key == b.key).count();
-    let new_tokens =
-        own.tokens.iter().filter(|token| other.tokens.iter().all(|known| known.key != token.key)).count();
+    let mut amounts = AMOUNT.of(essay.language(index)).find_iter(essay.prose.text(index));
+    let earlier_text = essay.prose.text(earlier).to_lowercase();
+    let words = own.tokens.iter().filter(|token| token.class != TokenClass::Punctuation);
+    let new_words = words.filter(|token| other.tokens.iter().all(|known| known.key != token.key)).count();
     facts.any(|word| !other.has_word(word.key))
+        || amounts.any(|amount| !earlier_text.contains(&amount.as_str().to_lowercase()))
         || NEGATION.find(essay, index).is_some() != NEGATION.find(essay, earlier).is_some()
-        || own.tokens.len() <= shared_start + shared_end + TELLING_DIFFERENCE
-        || new_tokens < TELLING_DIFFERENCE && own.tokens.len() == other.tokens.len()
+        || new_words <= TELLING_DIFFERENCE
 }
 
 fn explain(scored: &Scored, index: usize) -> Option<Explanation> {

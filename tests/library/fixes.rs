@@ -139,7 +139,6 @@ fn a_wrong_connective_is_replaced_or_dropped_where_that_ends_the_warning() {
 }
 
 #[test]
-#[ignore = "known fault: the comma is left behind"]
 fn a_half_width_comma_goes_with_its_connective() {
     let fixes = offered(&wanting_a_result("冠水", false), "雨が降った｡しかし､道が冠水した｡");
     assert_eq!(

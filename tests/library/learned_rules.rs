@@ -286,7 +286,6 @@ fn a_paraphrase_that_says_anything_else_is_no_repeat() {
 }
 
 #[test]
-#[ignore = "known fault: it is called a repeat"]
 fn one_changed_word_in_another_order_is_no_repeat() {
     assert_quiet(&restating(
         "Many children read books there after school.",
@@ -296,7 +295,6 @@ fn one_changed_word_in_another_order_is_no_repeat() {
 }
 
 #[test]
-#[ignore = "known fault: it is called a repeat"]
 fn a_number_in_words_is_no_repeat() {
     assert_quiet(&restating(
         "Many children read there.",
