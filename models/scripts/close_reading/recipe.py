@@ -1,0 +1,101 @@
+"""What the network is trained on, and in what order."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from random import Random
+
+import planting
+import texts
+from examples import Example, Maker
+from planting import Drawing
+from texts import Passage
+
+
+@dataclass
+class Round:
+    # Windows of each kind of text.
+    windows: dict[str, int]
+    # The learning rate at its start and its end, as a share of the peak.
+    rates: tuple[float, float] = (1.0, 1.0)
+
+
+MIXED = {"ja published": 1000, "en published": 300, "en unmarked": 60, "ja edits": 130, "en edits": 40}
+MIXED |= {"en labelled": 560, "en school": 110, "ja written": 500, "en written": 240}
+# Japanese connectives and paragraphs are the slowest to learn.
+CLOSING = {"ja published": 900, "ja connectives": 1000, "en published": 300, "en unmarked": 50, "ja edits": 50}
+CLOSING |= {"en labelled": 480, "en school": 80, "ja written": 300, "en written": 140}
+ROUNDS = [
+    Round({"ja published": 1200, "en published": 400, "en unmarked": 100, "ja edits": 250, "en edits": 50}),
+    Round({"ja published": 1200, "en published": 400, "ja edits": 250, "en edits": 50, "en school": 630}),
+    Round({"ja published": 1000, "en published": 350, "en unmarked": 100, "ja edits": 200, "en labelled": 850}),
+    Round(MIXED, (1.0, 0.9)),
+    Round(MIXED, (0.9, 0.7)),
+    Round(CLOSING, (0.7, 0.35)),
+    Round(CLOSING, (0.35, 0.0)),
+]
+EXTRA_SOURCES = {"ja": ["jnlp", "ict_whitepaper"], "en": []}
+QUANTISING_WINDOWS, HELD_OUT_WINDOWS = 12, 500
+PLANTED_KINDS = {"published": Drawing(2, 0.12), "unmarked": Drawing(2, 0.12), "connectives": Drawing(8, 0.6)}
+PLANTED_WALL_SHARE, MARKED_WALL_SHARE = 0.35, 0.1
+
+
+class Data:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def published(self) -> dict[str, list[Passage]]:
+        def read(language: str) -> list[Passage]:
+            corpus = self.folder / "corpus" / language
+            files = sorted(corpus.glob("train/*.jsonl.xz"))
+            files += [corpus / f"extra/{name}.jsonl.xz" for name in EXTRA_SOURCES[language]]
+            return [passage for file in files for passage in texts.published(file, language)]
+
+        return {language: read(language) for language in EXTRA_SOURCES}
+
+    def passages(self, kind: str) -> list[Passage]:
+        language, name = kind.split()
+        marked = self.folder / "marked" / language
+        match name:
+            case "published" | "connectives":
+                return self.published[language]
+            case "edits":
+                return texts.marked(marked / "train/edits_model.jsonl.xz", language)
+            case "written":
+                return texts.written(language)
+            case "unmarked":
+                return texts.published(marked / "unmarked/school.jsonl.xz", language)
+            case "labelled":
+                return texts.labelled_school(marked / "unmarked/school.jsonl.xz")
+            case _:
+                return texts.marked(marked / "train/school_model.jsonl.xz", language)
+
+    def examples(self, number: int, maker: Maker) -> list[Example]:
+        examples = []
+        for kind, count in ROUNDS[number].windows.items():
+            passages = [passage for passage in self.passages(kind) if not passage.held_out]
+            if kind.split()[1] in PLANTED_KINDS:
+                excerpts = planting.planted(maker.binary, passages, count, PLANTED_KINDS[kind.split()[1]], maker.rng)
+                examples += maker.of_planted(excerpts, PLANTED_WALL_SHARE)
+            else:
+                # Each round goes on where the last one stopped.
+                Random(0).shuffle(passages)
+                used = sum(earlier.windows.get(kind, 0) for earlier in ROUNDS[:number])
+                essays = [passages[place % len(passages)] for place in range(used, used + count)]
+                examples += maker.of_marked(essays, MARKED_WALL_SHARE)
+        maker.rng.shuffle(examples)
+        return examples
+
+    def for_quantising(self, maker: Maker) -> list[Example]:
+        kinds = ("ja published", "en published", "ja written", "en school")
+        drawn = [passage for kind in kinds for passage in maker.rng.sample(self.passages(kind), QUANTISING_WINDOWS)]
+        return maker.of_marked([planting.cut(passage, maker.rng).passage for passage in drawn], 0.0)
+
+    def held_out_prose(self, language: str, maker: Maker) -> list[Example]:
+        passages = [passage for passage in self.passages(f"{language} published") if passage.held_out]
+        return maker.of_planted(planting.planted(maker.binary, passages, HELD_OUT_WINDOWS, Drawing(2, 1.0), maker.rng), 0.0)
+
+    def held_out_essays(self, language: str, maker: Maker) -> list[Example]:
+        kinds = [kind for kind in MIXED if kind.startswith(language) and kind.split()[1] not in PLANTED_KINDS]
+        return maker.of_marked([essay for kind in kinds for essay in self.passages(kind) if essay.held_out], 0.0)
