@@ -20,7 +20,7 @@ use crate::essay::Essay;
 use crate::language::Language;
 use crate::messages::{Locale, Message};
 use crate::project::Project;
-use crate::prose::{Format, LONGEST_SENTENCE_BYTES, Syntax};
+use crate::prose::{self, Format, LONGEST_SENTENCE_BYTES, Syntax};
 use crate::rules::{paragraph_break, paragraph_join};
 use crate::scoring::{Reading, Scored, Staleness, Unread};
 use crate::text::Span;
@@ -166,7 +166,28 @@ impl Analysis {
             (span.start, Message::new("overlong-sentence").with("limit", LONGEST_SENTENCE_BYTES))
         };
         let mistakes = self.directives.mistakes.iter().map(|(span, message)| (span.start, message.clone()));
-        self.essay.prose.overlong.iter().map(overlong).chain(mistakes)
+        let left_open = self.skipped(prose::Unread::LeftOpen).map(|start| (start, Message::new("left-open")));
+        self.essay.prose.overlong.iter().map(overlong).chain(left_open).chain(mistakes)
+    }
+
+    fn skipped(&self, reason: prose::Unread) -> impl Iterator<Item = usize> {
+        self.essay
+            .prose
+            .skipped
+            .iter()
+            .filter(move |skipped| skipped.reason == reason)
+            .map(|skipped| skipped.span.start)
+    }
+
+    /// The first text of each kind that is left alone on purpose. In an editor this would only nag.
+    pub fn passed_over(&self) -> impl Iterator<Item = (usize, Message)> {
+        let kinds = [
+            (prose::Unread::OtherLanguage, Message::new("other-language")),
+            (prose::Unread::NoStop, Message::new("no-stop")),
+        ];
+        kinds.into_iter().filter_map(|(reason, message)| {
+            Some((self.skipped(reason).next()?, message.with("count", self.skipped(reason).count())))
+        })
     }
 
     /// The language of messages: the setting, else the editor's, else the document's.

@@ -11,6 +11,7 @@ use ropey::Rope;
 use serde_json::json;
 
 use super::folders::{self, Found};
+use super::includes::Follower;
 use super::progress::Progress;
 use crate::analysis::Analysis;
 use crate::config::{Depth, LanguageChoice, Sensitivity};
@@ -83,7 +84,7 @@ impl Input {
         let nothing = essay
             .is_empty()
             .then(|| format!("{name}: nothing to check: it has no sentences of Japanese or English prose"));
-        self.analysis.notices().map(notice).chain(nothing).collect()
+        self.analysis.notices().chain(self.analysis.passed_over()).map(notice).chain(nothing).collect()
     }
 
     pub fn is_standard_input(&self) -> bool {
@@ -169,6 +170,8 @@ impl Options {
         for path in found.unread.iter().filter(|path| !matches!(self.project(path), Ok(None))) {
             super::note(&format!("{}: not read: {UNSUPPORTED}", path.display()));
         }
+        let found = Follower::expand(found.documents, self.encoding);
+        found.notes.iter().for_each(|note| super::note(note));
         self.progress.expect(found.documents.iter().flatten());
         let (mut found, mut complaints) =
             (found.documents.into_iter().peekable(), foldhash::HashSet::default());

@@ -5,6 +5,7 @@ mod ci;
 mod describe;
 mod eval;
 mod folders;
+mod includes;
 mod inputs;
 mod outputs;
 mod progress;

@@ -11,7 +11,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::prose::Format;
 
@@ -68,6 +68,9 @@ impl Decoded {
         }
         let encoding = encoding.unwrap_or_else(|| encoding::detect(&original));
         let (text, malformed) = encoding.decode_without_bom_handling(&original);
+        // Editors shift to JIS-Roman for plain ASCII, though it has ¥ and ‾ in place of \ and ~.
+        let text =
+            if encoding == ISO_2022_JP { text.replace('¥', "\\").replace('‾', "~").into() } else { text };
         if text.contains('\0') {
             bail!(
                 "it is a binary file, not text (for UTF-16 with no byte order mark, pass --encoding utf-16le)"

@@ -89,7 +89,8 @@ impl Scored {
     /// How likely a fault is, or would be if a more suspect neighbour were not there.
     fn alarm(&self, scores: &[Scores], index: usize) -> f32 {
         let (own, scorer) = (scores[index].likeliest_fault(), self.quick_scorer(index));
-        if self.is_too_short_to_judge(index) {
+        // The quick scorers cannot be told that something stood between two sentences.
+        if self.is_too_short_to_judge(index) || self.essay.marks(index).after_block {
             return 0.0;
         }
         let could_warn = Some(own) > scorer.thresholds(Sensitivity::High).get(Score::Alarm);

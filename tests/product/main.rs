@@ -4,6 +4,7 @@ mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
 mod formats;
+mod includes;
 mod limits;
 mod process;
 mod review;

@@ -47,7 +47,8 @@ class Sentences:
     @staticmethod
     def of(results: list[Result]) -> "Sentences":
         """Neither the heading nor the first sentence."""
-        scores = np.concatenate([naming.scores(torch.from_numpy(logits)).numpy()[2:] for _, logits, _ in results])
+        inputs = [map(torch.from_numpy, (*logits, example.connectives)) for example, *logits in results]
+        scores = np.concatenate([naming.scores(*given).numpy()[2:] for given in inputs])
         faulty = np.concatenate([example.targets[2:, OUTPUTS.index("doubt")] > 0 for example, _, _ in results])
         by_rule = scores[:, : len(naming.RULES)]
         return Sentences(scores[:, naming.SCORES.index("alarm")], by_rule.argmax(1), by_rule.max(1), faulty)

@@ -3,6 +3,7 @@
 import torch
 from examples import OUTPUTS
 from head import HIDDEN, shifted
+from product import RELATIONS
 from torch import Tensor
 
 # Each rule, with the outputs that speak for it and the share of each that counts.
@@ -10,22 +11,33 @@ RULES = {
     "off-topic": {"stray": 1.0, "tangent": 1.0},
     "misplaced": {"moved": 0.8, "out-of-order": 0.5},
     "missing-link": {"gap": 0.4, "leap": 0.7},
-    "wrong-connective": {"wrong-connective": 1.0},
+    "wrong-connective": {"wrong-connective": 0.9, "surprise": 1.0},
     "missing-connective": {"missing-connective": 1.0},
     "dangling-reference": {"unclear-reference": 1.0},
     "contradiction": {"contradiction": 1.0},
     "repeated-sentence": {"redundant": 1.0},
 }
+# Real writers' faults are subtler than the ones that we wrote, and the planted tasks notice some of them.
+DOUBT = {"doubt": 0.85, "stray": 0.7, "moved": 0.7, "gap": 0.7, "surprise": 1.0}
+ALARM = {"doubt": 0.85, "stray": 1.0, "moved": 0.5, "gap": 0.3, "surprise": 1.0}
+# A stated relation with this negative log probability is as likely to be wrong as right.
+EVEN_SURPRISE = 4.5
 SCORES = [*RULES, "paragraph-break", "doubt", "alarm"]
 # The rules that examples.POINTERS point for, and how sure each must be of the other sentence.
 POINTED = {"misplaced": 0.3, "repeated-sentence": 0.2, "contradiction": 0.2}
 
 
-def scores(logits: Tensor) -> Tensor:
-    probabilities = logits.sigmoid()
+def surprise(relations: Tensor, connectives: Tensor) -> Tensor:
+    """That a connective is wrong, going only by how unlikely its relation was. 0 where there is none."""
+    is_stated = (connectives[:, :1] == torch.arange(1, len(RELATIONS))).float()
+    return (is_stated * (-relations[:, 1:].log_softmax(1) - EVEN_SURPRISE).sigmoid()).sum(1, keepdim=True)
+
+
+def scores(logits: Tensor, relations: Tensor, connectives: Tensor) -> Tensor:
+    probabilities = torch.cat([logits.sigmoid(), surprise(relations, connectives)], 1)
 
     def of(output: str) -> Tensor:
-        return probabilities[:, OUTPUTS.index(output)].unsqueeze(1)
+        return probabilities[:, [*OUTPUTS, "surprise"].index(output)].unsqueeze(1)
 
     def either(shares: dict[str, float]) -> Tensor:
         total = torch.zeros_like(of("doubt"))
@@ -35,8 +47,8 @@ def scores(logits: Tensor) -> Tensor:
 
     # The sentence after an intruder seems not to follow, through no fault of its own.
     intrusion = either({"stray": 1.0, "moved": 0.5})
-    alarm = torch.maximum(of("doubt"), of("stray")) * (1 - (shifted(intrusion, -1) - intrusion).relu())
-    return torch.cat([*map(either, RULES.values()), of("break"), of("doubt"), alarm], 1)
+    alarm = either(ALARM) * (1 - (shifted(intrusion, -1) - intrusion).relu())
+    return torch.cat([*map(either, RULES.values()), of("break"), either(DOUBT), alarm], 1)
 
 
 def partners(pointers: Tensor) -> Tensor:
@@ -48,5 +60,5 @@ def partners(pointers: Tensor) -> Tensor:
     return (places * (shares > torch.tensor(list(POINTED.values()))).long()).int()
 
 
-def named(logits: Tensor, relations: Tensor, pointers: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    return scores(logits), relations[:, 1:].softmax(1), partners(pointers)
+def named(logits: Tensor, relations: Tensor, pointers: Tensor, connectives: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    return scores(logits, relations, connectives), relations[:, 1:].softmax(1), partners(pointers)
