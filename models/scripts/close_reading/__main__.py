@@ -33,8 +33,12 @@ SHIPPED = Path(__file__).resolve().parents[2] / "close"
 
 def chosen_vocabulary(data: Data, file: Path) -> Vocabulary:
     if not file.exists():
-        samples = [data.passages(kind) for kind in ("ja published", "en published", "en unmarked", "ja edits")]
-        file.write_text(json.dumps(vocabulary.choose(Path(hf_hub_download(PRETRAINED, "tokenizer.json")), samples)))
+        samples = [
+            data.passages(kind) for kind in ("ja published", "en published", "en unmarked", "ja edits")
+        ]
+        file.write_text(
+            json.dumps(vocabulary.choose(Path(hf_hub_download(PRETRAINED, "tokenizer.json")), samples))
+        )
     return Vocabulary(json.loads(file.read_text()))
 
 

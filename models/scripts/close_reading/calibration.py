@@ -30,7 +30,11 @@ def read(folder: Path, head: Head, examples: list[Example]) -> list[Result]:
         positions = np.arange(len(example.tokens), dtype=np.int32)
         (states,) = lower.run(None, {"tokens": example.tokens, "positions": positions})
         members = (example.owners[:, None] == np.arange(len(example.facts))).astype(np.float32)
-        inputs = [*upper.run(None, {"states": states, "members": members}), example.connectives, example.facts]
+        inputs = [
+            *upper.run(None, {"states": states, "members": members}),
+            example.connectives,
+            example.facts,
+        ]
         logits, relations, _ = head.eval()(*map(torch.from_numpy, inputs))
         results.append((example, logits.numpy(), relations.numpy()))
     return results
@@ -49,7 +53,9 @@ class Sentences:
         """Neither the heading nor the first sentence."""
         inputs = [map(torch.from_numpy, (*logits, example.connectives)) for example, *logits in results]
         scores = np.concatenate([naming.scores(*given).numpy()[2:] for given in inputs])
-        faulty = np.concatenate([example.targets[2:, OUTPUTS.index("doubt")] > 0 for example, _, _ in results])
+        faulty = np.concatenate(
+            [example.targets[2:, OUTPUTS.index("doubt")] > 0 for example, _, _ in results]
+        )
         by_rule = scores[:, : len(naming.RULES)]
         return Sentences(scores[:, naming.SCORES.index("alarm")], by_rule.argmax(1), by_rule.max(1), faulty)
 
@@ -71,7 +77,10 @@ def thresholds(published: list[Result], marked: list[Result]) -> dict[str, dict[
         warned, chosen[sensitivity] = essays.warned(alarm, least), {"alarm": alarm}
         for number, rule in enumerate(naming.RULES):
             right = essays.faulty[warned & (essays.rules == number)]
-            print(f"{sensitivity}, over {alarm}: {rule} is right {right.sum()} times in {len(right)}", file=sys.stderr)
+            print(
+                f"{sensitivity}, over {alarm}: {rule} is right {right.sum()} times in {len(right)}",
+                file=sys.stderr,
+            )
             if len(right) < FEWEST_TRIES or right.mean() >= LEAST_RULE_PRECISION:
                 chosen[sensitivity][rule] = least
     return chosen

@@ -53,7 +53,9 @@ class Layer(nn.Module):
     def __init__(self, weights: Weights, number: int) -> None:
         super().__init__()
         name = f"roberta.encoder.layer.{number}"
-        self.attend = linear(weights, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
+        self.attend = linear(
+            weights, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
+        )
         self.merge = linear(weights, f"{name}.attention.output.dense")
         self.first_norm = norm(weights, f"{name}.attention.output")
         self.widen = linear(weights, f"{name}.intermediate.dense")
@@ -73,7 +75,9 @@ class Layer(nn.Module):
                 logits = torch.baddbmm(window.padding, query, key.transpose(1, 2), alpha=scale)
             attentions.append(logits.softmax(-1))
             attended.append((attentions[-1] @ value).transpose(0, 1).reshape(-1, WIDTH))
-        states = self.first_norm(states + self.merge(torch.cat(attended) if len(windows) > 1 else attended[0]))
+        states = self.first_norm(
+            states + self.merge(torch.cat(attended) if len(windows) > 1 else attended[0])
+        )
         return self.second_norm(states + self.narrow(functional.gelu(self.widen(states)))), attentions
 
 
@@ -94,7 +98,9 @@ class Lower(nn.Module):
         name = "roberta.embeddings"
         self.words = nn.Embedding.from_pretrained(weights[f"{name}.word_embeddings.weight"][rows])
         positions = weights[f"{name}.position_embeddings.weight"][FIRST_POSITION:]
-        self.positions = nn.Embedding.from_pretrained(positions + weights[f"{name}.token_type_embeddings.weight"])
+        self.positions = nn.Embedding.from_pretrained(
+            positions + weights[f"{name}.token_type_embeddings.weight"]
+        )
         self.norm = norm(weights, name)
         self.layers = nn.ModuleList(Layer(weights, number) for number in range(FROZEN_LAYERS))
 

@@ -68,5 +68,5 @@ def export(network: Network, example: Example, folder: Path) -> None:
     encoded = write(upper, {"states": states, "members": members}, names, folder / "upper.onnx")
     told = {"connectives": torch.from_numpy(example.connectives), "facts": torch.from_numpy(example.facts)}
     inputs = dict(zip(names, encoded, strict=True)) | told
-    head = Part(network.head, lambda *given: named(*network.head(*given), connectives=given[2]))
+    head = Part(network.head, lambda *given: named(network.head(*given), given[2]))
     write(head, inputs, ["scores", "relations", "partners"], folder / "head.onnx")

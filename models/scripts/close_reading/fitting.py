@@ -28,7 +28,9 @@ USUAL_SENTENCES = 14
 
 def loss(example: Example, logits: Logits) -> Tensor:
     outputs, relations, pointers = logits
-    weights = torch.from_numpy(example.weights) * torch.tensor([OUTPUT_WEIGHTS.get(o, MARK_WEIGHT) for o in OUTPUTS])
+    weights = torch.from_numpy(example.weights) * torch.tensor(
+        [OUTPUT_WEIGHTS.get(o, MARK_WEIGHT) for o in OUTPUTS]
+    )
     targets, stated = torch.from_numpy(example.targets), torch.from_numpy(example.relations)
     total = functional.binary_cross_entropy_with_logits(outputs, targets, weights, reduction="sum")
     total += RELATION_WEIGHT * functional.cross_entropy(relations, stated, reduction="sum")
@@ -80,7 +82,9 @@ class Fitter:
         with ThreadPoolExecutor(THREADS) as pool:
             for start in range(0, len(examples) - WINDOWS_PER_STEP + 1, WINDOWS_PER_STEP):
                 shares: list[list[Example]] = [[] for _ in range(THREADS)]
-                for example in sorted(examples[start : start + WINDOWS_PER_STEP], key=lambda e: -len(e.tokens)):
+                for example in sorted(
+                    examples[start : start + WINDOWS_PER_STEP], key=lambda e: -len(e.tokens)
+                ):
                     min(shares, key=lambda share: sum(len(e.tokens) for e in share)).append(example)
                 trusts = [[float(rng.random() >= DISTRUST_SHARE) for _ in share] for share in shares]
                 for master, *parts in zip(masters, *pool.map(gradients, shares, trusts), strict=True):

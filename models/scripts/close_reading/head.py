@@ -97,7 +97,9 @@ class Head(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Logits for OUTPUTS, for RELATIONS, and for each of POINTERS over the other rows.
         Training sets `trust` to 0 now and then, so that the encoder learns without the quick scores."""
-        states = self.sentence(functional.dropout((sentences - self.centre) / self.spread, 0.1, self.training))
+        states = self.sentence(
+            functional.dropout((sentences - self.centre) / self.spread, 0.1, self.training)
+        )
         rows = torch.ones_like(facts[:, 0]).cumsum(0) - 1
         offsets = rows.unsqueeze(0) - rows.unsqueeze(1)
         is_sentence = (rows > 0).float().unsqueeze(0)
@@ -132,7 +134,9 @@ class Head(nn.Module):
         likelihoods = relations.detach().log_softmax(1)
         is_stated = (connectives[:, :1] == torch.arange(len(RELATIONS))).float()
         stated = (likelihoods * is_stated).sum(1, keepdim=True)
-        among_connectives = (stated - likelihoods[:, 1:].exp().sum(1, keepdim=True).log()) * (1 - is_stated[:, :1])
+        among_connectives = (stated - likelihoods[:, 1:].exp().sum(1, keepdim=True).log()) * (
+            1 - is_stated[:, :1]
+        )
         fit = torch.cat([likelihoods / 3 + 1.5, stated / 2, among_connectives / 2], 1)
         quick_verdicts = quick((facts[:, QUICK_VERDICTS] + 3) / 3)
         context = [around(quick_verdicts), fit, connective, around(parting.detach() / 2)]

@@ -60,5 +60,6 @@ def partners(pointers: Tensor) -> Tensor:
     return (places * (shares > torch.tensor(list(POINTED.values()))).long()).int()
 
 
-def named(logits: Tensor, relations: Tensor, pointers: Tensor, connectives: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def named(outputs: tuple[Tensor, Tensor, Tensor], connectives: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    logits, relations, pointers = outputs
     return scores(logits, relations, connectives), relations[:, 1:].softmax(1), partners(pointers)

@@ -141,7 +141,9 @@ def disorder(excerpt: Excerpt, stranger: Sentence, rng: Random) -> None:
         put_in(sentences, at, Sentence(stranger.text), "stray", rng)
 
 
-def planted(binary: Path, passages: list[Passage], count: int, drawing: Drawing, rng: Random) -> list[Excerpt]:
+def planted(
+    binary: Path, passages: list[Passage], count: int, drawing: Drawing, rng: Random
+) -> list[Excerpt]:
     drawn = draw(passages, count, rng)
     candidates = [cut(passage, rng) for passage in drawn for _ in range(drawing.candidates)]
     descriptions = describe(binary, [excerpt.passage for excerpt in candidates])

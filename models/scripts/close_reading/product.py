@@ -7,9 +7,19 @@ from pathlib import Path
 
 from texts import Passage
 
-RELATIONS = (
-    "none addition consequence contrast comparison shift restatement example supplement reason emphasis"
-).split()
+RELATIONS = [
+    "none",
+    "addition",
+    "consequence",
+    "contrast",
+    "comparison",
+    "shift",
+    "restatement",
+    "example",
+    "supplement",
+    "reason",
+    "emphasis",
+]
 
 
 @dataclass

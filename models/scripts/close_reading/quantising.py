@@ -28,7 +28,9 @@ class IntegerProduct(torch.autograd.Function):
         integers, step, zero = graph.op("DynamicQuantizeLinear", inputs, outputs=3)
         no_offset = graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
         product = graph.op("Cast", graph.op("MatMulInteger", integers, weight, zero, no_offset), to_i=1)
-        return graph.op("Mul", product, graph.op("Mul", step, scale)).setType(inputs.type().with_sizes([None, None]))
+        return graph.op("Mul", product, graph.op("Mul", step, scale)).setType(
+            inputs.type().with_sizes([None, None])
+        )
 
 
 def rounded(weight: Tensor, scale: Tensor, covariance: Tensor) -> Tensor:
@@ -61,7 +63,12 @@ class IntegerLinear(nn.Module):
         evened = (inputs - centre) / smoothing
         integers = rounded(smoothed, scale, evened.T @ evened / len(evened))
         kept = 0.0 if self.is_centred else (centre / smoothing) @ (integers * scale)
-        buffers = {"centre": centre, "evening": 1 / smoothing, "weight": integers.contiguous(), "scale": scale}
+        buffers = {
+            "centre": centre,
+            "evening": 1 / smoothing,
+            "weight": integers.contiguous(),
+            "scale": scale,
+        }
         for name, value in (buffers | {"bias": layer.bias + centre @ weight - kept}).items():
             self.register_buffer(name, value)
 

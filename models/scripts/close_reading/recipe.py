@@ -23,12 +23,14 @@ class Round:
 MIXED = {"ja published": 1000, "en published": 300, "en unmarked": 60, "ja edits": 130, "en edits": 40}
 MIXED |= {"en labelled": 560, "en school": 110, "ja written": 500, "en written": 240}
 # Japanese connectives and paragraphs are the slowest to learn.
-CLOSING = {"ja published": 900, "ja connectives": 1000, "en published": 300, "en unmarked": 50, "ja edits": 50}
-CLOSING |= {"en labelled": 480, "en school": 80, "ja written": 300, "en written": 140}
+CLOSING = {"ja published": 750, "ja connectives": 900, "en published": 250, "en unmarked": 40, "ja edits": 40}
+CLOSING |= {"en labelled": 420, "en school": 60, "ja written": 250, "en written": 110}
 ROUNDS = [
     Round({"ja published": 1200, "en published": 400, "en unmarked": 100, "ja edits": 250, "en edits": 50}),
     Round({"ja published": 1200, "en published": 400, "ja edits": 250, "en edits": 50, "en school": 630}),
-    Round({"ja published": 1000, "en published": 350, "en unmarked": 100, "ja edits": 200, "en labelled": 850}),
+    Round(
+        {"ja published": 1000, "en published": 350, "en unmarked": 100, "ja edits": 200, "en labelled": 850}
+    ),
     Round(MIXED, (1.0, 0.9)),
     Round(MIXED, (0.9, 0.7)),
     Round(CLOSING, (0.7, 0.35)),
@@ -76,7 +78,9 @@ class Data:
         for kind, count in ROUNDS[number].windows.items():
             passages = [passage for passage in self.passages(kind) if not passage.held_out]
             if kind.split()[1] in PLANTED_KINDS:
-                excerpts = planting.planted(maker.binary, passages, count, PLANTED_KINDS[kind.split()[1]], maker.rng)
+                excerpts = planting.planted(
+                    maker.binary, passages, count, PLANTED_KINDS[kind.split()[1]], maker.rng
+                )
                 examples += maker.of_planted(excerpts, PLANTED_WALL_SHARE)
             else:
                 # Each round goes on where the last one stopped.
@@ -89,13 +93,19 @@ class Data:
 
     def for_quantising(self, maker: Maker) -> list[Example]:
         kinds = ("ja published", "en published", "ja written", "en school")
-        drawn = [passage for kind in kinds for passage in maker.rng.sample(self.passages(kind), QUANTISING_WINDOWS)]
+        drawn = [
+            passage for kind in kinds for passage in maker.rng.sample(self.passages(kind), QUANTISING_WINDOWS)
+        ]
         return maker.of_marked([planting.cut(passage, maker.rng).passage for passage in drawn], 0.0)
 
     def held_out_prose(self, language: str, maker: Maker) -> list[Example]:
         passages = [passage for passage in self.passages(f"{language} published") if passage.held_out]
-        return maker.of_planted(planting.planted(maker.binary, passages, HELD_OUT_WINDOWS, Drawing(2, 1.0), maker.rng), 0.0)
+        return maker.of_planted(
+            planting.planted(maker.binary, passages, HELD_OUT_WINDOWS, Drawing(2, 1.0), maker.rng), 0.0
+        )
 
     def held_out_essays(self, language: str, maker: Maker) -> list[Example]:
         kinds = [kind for kind in MIXED if kind.startswith(language) and kind.split()[1] not in PLANTED_KINDS]
-        return maker.of_marked([essay for kind in kinds for essay in self.passages(kind) if essay.held_out], 0.0)
+        return maker.of_marked(
+            [essay for kind in kinds for essay in self.passages(kind) if essay.held_out], 0.0
+        )

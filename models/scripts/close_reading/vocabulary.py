@@ -28,7 +28,9 @@ def spelt(text: str, language: str) -> str:
 
 def choose(tokenizer_file: Path, samples: list[list[Passage]]) -> list[tuple[str, float, int]]:
     """Each piece, its log probability, and its row in the pretrained embeddings."""
-    pieces: list[tuple[str, float]] = list(map(tuple, json.loads(tokenizer_file.read_text())["model"]["vocab"]))
+    pieces: list[tuple[str, float]] = list(
+        map(tuple, json.loads(tokenizer_file.read_text())["model"]["vocab"])
+    )
     tokenizer = Tokenizer(models.Unigram(pieces, UNKNOWN))
     counts: Counter[int] = Counter()
     for passages in samples:
@@ -57,4 +59,8 @@ class Vocabulary:
 
     def sentence(self, body: str, language: str) -> list[int]:
         """Every sentence opens with a slot for a connective, whether or not its writer used one."""
-        return [MASK, self.tokenizer.token_to_id("、" if language == "ja" else ","), *self.tokens(body, language)]
+        return [
+            MASK,
+            self.tokenizer.token_to_id("、" if language == "ja" else ","),
+            *self.tokens(body, language),
+        ]
