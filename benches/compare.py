@@ -19,6 +19,7 @@ from editor import Editor, Json
 BINARY = str(Path("target/release/tsunagari").resolve())
 SERVE = [BINARY, "serve"]
 KB, MB = 1000, 1_000_000
+AT_DEFAULT_DEPTH = ["keys", "close"]
 
 
 def p95(waits: list[float]) -> float:
@@ -71,6 +72,12 @@ class Bench:
             assert done.returncode in (0, 1), done.stderr
             times.append((time.perf_counter() - start) * 1e3)
         return min(times)
+
+    def close(self) -> None:
+        header("Command, on Japanese, ms", "3 KB", "10 KB", "100 KB")
+        for arguments in ["check", "check --format json", "review"]:
+            command = [BINARY, *arguments.split()]
+            row(f"`{arguments}`", [self.command_ms(command, size * KB, 1) for size in (3, 10, 100)])
 
     def commands(self) -> None:
         header("Command, on Japanese, ms", "10 KB", "100 KB", "1 MB", "10 MB")
@@ -162,7 +169,9 @@ class Bench:
 def main(japanese: str, english: str, *chosen: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(japanese), Path(english), Path(folder))
-        for name in chosen or ["keys", "commands", "textlint", "stages", "requests", "endurance"]:
+        for name in chosen or [*AT_DEFAULT_DEPTH, "commands", "textlint", "stages", "requests", "endurance"]:
+            depth = "close" if name in AT_DEFAULT_DEPTH else "quick"
+            Path(folder, "tsunagari.toml").write_text(f'depth = "{depth}"\n', encoding="utf-8")
             getattr(bench, name)()
 
 
