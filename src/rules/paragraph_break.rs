@@ -15,10 +15,10 @@ use crate::scores::logit;
 use crate::scoring::Scored;
 use crate::text::excerpt;
 
-/// Added to a joint's log-odds. The length prior already says how rare breaks are.
-const BREAK_BONUS: f32 = 1.5;
+/// Added to a joint's log-odds. It and the spread were set on held-out paragraphs of the corpus.
+const BREAK_BONUS: f32 = 0.5;
 /// The standard deviation of a paragraph's log length.
-const LENGTH_SPREAD: f32 = 0.6;
+const LENGTH_SPREAD: f32 = 1.0;
 /// Added again before "Second, …", which announces a new point.
 const SIGNPOST_BONUS: f32 = 1.0;
 /// Rules out a paragraph of one sentence, unless a requested count needs it.

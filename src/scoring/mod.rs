@@ -79,7 +79,7 @@ impl Scored {
         let marks = self.essay.marks(index);
         match self.verdict(index) {
             // A list item or a note is a passage of its own, and need not follow from the text above it.
-            _ if marks.aside && marks.opens_paragraph => Scores::NONE,
+            Some(_) if marks.aside && marks.opens_paragraph => Scores::NONE,
             Some(verdict) => verdict.scores,
             None if self.is_read_closely(index) => self.quick[index].only(&[Rule::ParagraphBreak.into()]),
             None => self.quick[index],

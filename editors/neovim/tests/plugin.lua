@@ -60,7 +60,10 @@ t.wait("the places to reread", function()
   return #vim.fn.getloclist(0) > 0
 end)
 vim.cmd("lclose | lfirst")
-assert(vim.startswith(vim.fn.getline("."):sub(vim.fn.col(".")), "サッカーの試合"), "the list starts elsewhere")
+assert(
+  vim.startswith(vim.fn.getline("."):sub(vim.fn.col(".")), "サッカーの試合"),
+  "the list starts elsewhere"
+)
 
 local opened
 vim.ui.open = function(path)

@@ -73,7 +73,8 @@ function M.review(hide)
       return
     end
     local items = vim.tbl_map(function(place)
-      local item = vim.lsp.util.locations_to_items({ { uri = uri, range = place.range } }, client.offset_encoding)[1]
+      local item =
+        vim.lsp.util.locations_to_items({ { uri = uri, range = place.range } }, client.offset_encoding)[1]
       return vim.tbl_extend("force", item, { text = place.message })
     end, places)
     vim.fn.setloclist(window, {}, " ", { title = "Tsunagari review", items = items })
