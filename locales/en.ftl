@@ -103,10 +103,62 @@ text-in-doubt = An edit did not reach Tsunagari intact, so it offers no findings
 
 ## The flow map
 
-map-summary = Sentences: { $sentences } · Paragraphs: { $paragraphs } · Findings: { $warnings } · Paragraph advice: { $advice }
+map-summary = { $length } · Sentences: { $sentences } · Paragraphs: { $paragraphs }
 map-curve = Readiness to break
 map-existing = Existing paragraph
-map-proposed = Proposed break
-map-finding = Finding
 map-guide = Each lane on the left is a topic: a disc where it is mentioned, dotted while it pauses. The bar between two sentences is longer the more firmly they join.
 map-joint = Join { $percent }%
+map = Flow map
+outline = Outline
+length-in-characters = { $count } characters
+length-in-words =
+    { $count ->
+        [1] 1 word
+       *[other] { $count } words
+    }
+
+## What to do, on a page, in a Word comment and on a terminal
+
+remarks = What to do
+remarks-warnings = Findings
+remarks-questions = Places to reread
+remarks-advice = Paragraph advice
+fix-label = Fix: { $remedy }
+remedy-connective = Try “{ $phrase }” instead, or no connective.
+# For a finding that has no fix to offer.
+remedy =
+    { $rule ->
+       *[off-topic] Show how it bears on the point, or cut it.
+        [misplaced] Move it next to the sentence that it supports.
+        [missing-link] Add the step between the two, or carry a key word over.
+        [wrong-connective] Use a connective that says how the two sentences relate, or drop it.
+        [contradiction] Change one of the two, or say why both hold.
+        [dangling-reference] Name the thing, or introduce it earlier.
+        [repeated-sentence] Cut it, or make it say something new.
+        [repeated-connective] Drop one of the two connectives, or join the sentences.
+        [broken-sequence] Add the missing item, or correct the numbering.
+    }
+
+## The index of a class
+
+index-summary = Read: { $read } · Not read: { $unread }. The counts show where to look, and are no measure of an essay.
+index-essays = Essays
+index-unread = Files that were not read
+index-file = File
+index-length = Length
+index-paragraphs = Paragraphs
+index-copy = Word copy
+rule-name =
+    { $rule ->
+       *[off-topic] Off the point
+        [misplaced] Out of place
+        [missing-link] Missing step
+        [wrong-connective] Wrong connective
+        [missing-connective] Missing connective
+        [contradiction] Contradiction
+        [dangling-reference] Unclear reference
+        [repeated-sentence] Repetition
+        [repeated-connective] Repeated connective
+        [broken-sequence] Broken list
+        [term-drift] Changed term
+    }

@@ -103,10 +103,57 @@ text-in-doubt = 編集内容が Tsunagari に正しく届かなかったため�
 
 ## 流れ図
 
-map-summary = { $sentences } 文・{ $paragraphs } 段落・指摘 { $warnings } 件・段落の提案 { $advice } 件
+map-summary = { $length }・{ $sentences } 文・{ $paragraphs } 段落
 map-curve = 段落の切れやすさ
 map-existing = いまの段落
-map-proposed = 提案する段落
-map-finding = 指摘
 map-guide = 左の線は話題です。丸はその話題が出る文、点線は話題が途切れている間を示します。文と文の間の帯は、長いほどつながりが強いことを示します。
 map-joint = つながり { $percent }%
+map = 流れ図
+outline = 構成
+length-in-characters = { $count } 字
+length-in-words = { $count } 語
+
+## 直すところ（ページ、Word のコメント、端末）
+
+remarks = 直すところ
+remarks-warnings = 指摘
+remarks-questions = 読み直す箇所
+remarks-advice = 段落の提案
+fix-label = 直し方: { $remedy }
+remedy-connective = 「{ $phrase }」に替えるか、接続語を外してみましょう。
+remedy =
+    { $rule ->
+       *[off-topic] 段落の要点との関係を書き足すか、この文を削りましょう。
+        [misplaced] 内容がつながる文の隣へ移しましょう。
+        [missing-link] 間に説明を一文足すか、前の文の言葉を受けて書きましょう。
+        [wrong-connective] 前の文との関係に合う接続語に替えるか、接続語を外しましょう。
+        [contradiction] どちらかを直すか、両方が成り立つ理由を書きましょう。
+        [dangling-reference] 指すものを具体的に書くか、先に説明しておきましょう。
+        [repeated-sentence] この文を削るか、新しい内容を加えましょう。
+        [repeated-connective] どちらかの接続語を外すか、二つの文をまとめましょう。
+        [broken-sequence] 足りない項目を書くか、数を直しましょう。
+    }
+
+## クラスの一覧
+
+index-summary = 読んだファイル { $read } 件・読めなかったファイル { $unread } 件。件数は見る場所の目安で、作文の評価ではありません。
+index-essays = 作文
+index-unread = 読めなかったファイル
+index-file = ファイル
+index-length = 長さ
+index-paragraphs = 段落
+index-copy = コメント付き Word
+rule-name =
+    { $rule ->
+       *[off-topic] 脱線
+        [misplaced] 文の位置
+        [missing-link] 飛躍
+        [wrong-connective] 合わない接続語
+        [missing-connective] 接続語の不足
+        [contradiction] 矛盾
+        [dangling-reference] 不明な指示語
+        [repeated-sentence] 繰り返し
+        [repeated-connective] 接続語の重複
+        [broken-sequence] 列挙の抜け
+        [term-drift] 用語の揺れ
+    }

@@ -9,6 +9,7 @@ mod config;
 mod edits;
 mod essay;
 mod features;
+mod feedback;
 pub mod files;
 mod fixes;
 mod flow_map;

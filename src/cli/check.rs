@@ -140,7 +140,7 @@ impl Arguments {
             reports.par_iter().map(|report| line(input, report)).collect()
         };
         match self.format {
-            Output::Text => checked.printed = lines(readable::finding),
+            Output::Text => checked.printed = lines(readable::finding_with_fixes),
             Output::Json => checked.printed = lines(json_line),
             Output::Github => checked.printed = lines(ci::annotation),
             Output::Sarif => {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use super::outputs::Output;
-use crate::files;
+use super::outputs::{self, INDEX, Output};
 use crate::prose::Format;
+use crate::{config, files};
 
 const WORD_PROCESSORS: &str = "pdf doc docm dot dotx odt fodt ott rtf pages epub jtd wpd wps xps gdoc";
 /// Given by name, these are read as plain text.
@@ -20,12 +20,25 @@ pub fn is_unreadable(path: &Path) -> bool {
     has_extension(path, WORD_PROCESSORS)
 }
 
-fn is_document(path: &Path) -> bool {
+/// A commented copy in an earlier report's folder below `root`, edited since or not.
+fn is_handed_back(root: &Path, path: &Path) -> bool {
+    let mut folders = path.ancestors().skip(1).take_while(|&folder| folder != root);
+    Output::at(&outputs::page_for(path)).is_some()
+        && folders.any(|folder| Output::at(&folder.join(INDEX)) == Some(Output::Index))
+}
+
+/// Anything but our own files and the system's. A photograph of an essay must not go unmentioned.
+pub fn may_be_handed_in(root: &Path, path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     // Word keeps a lock file, ~$name.docx, beside a document that is open.
-    !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
-        && (Format::of_path(path).is_some()
-            || is_unreadable(path)
-            || has_extension(path, OTHER_MARKUP) && Output::at(path).is_none())
+    !name.starts_with("~$")
+        && ![config::FILE_NAME, "Thumbs.db", "desktop.ini"].contains(&&*name)
+        && (Format::of_path(path).is_some() || Output::at(path).is_none())
+        && !is_handed_back(root, path)
+}
+
+fn is_document(path: &Path) -> bool {
+    Format::of_path(path).is_some() || is_unreadable(path) || has_extension(path, OTHER_MARKUP)
 }
 
 #[derive(Default)]
@@ -41,7 +54,7 @@ impl Found {
             return self.documents.push(Ok(path.to_owned()));
         }
         let known = self.documents.len();
-        for entry in files::walk(path, is_document) {
+        for entry in files::walk(path, |file| is_document(file) && may_be_handed_in(path, file)) {
             match entry {
                 Ok(file) if Format::of_path(&file).is_none() => self.unread.push(file),
                 entry => self.documents.push(entry),

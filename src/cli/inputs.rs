@@ -15,14 +15,16 @@ use super::includes::Follower;
 use super::progress::Progress;
 use crate::analysis::Analysis;
 use crate::config::{Depth, LanguageChoice, Sensitivity};
+use crate::feedback;
 use crate::files::{self, Decoded, LARGEST_DOCUMENT_BYTES};
 use crate::messages::{Locale, Message};
+use crate::model::Models;
 use crate::project::{Layers, Project};
 use crate::prose::Format;
 use crate::text::{BOM, PositionEncoding};
 
 const STANDARD_INPUT: &str = "-";
-const UNSUPPORTED: &str = "its format is not supported; save it as .docx, .md or .txt";
+pub const UNSUPPORTED: &str = "its format is not supported; save it as .docx, .md or .txt";
 /// Files analysed side by side before their output is written.
 const FILES_AT_ONCE: usize = 32;
 
@@ -52,7 +54,7 @@ pub struct Options {
     #[arg(long, value_parser = encoding)]
     encoding: Option<&'static Encoding>,
     #[arg(skip)]
-    progress: Progress,
+    pub progress: Progress,
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding> {
@@ -84,7 +86,7 @@ impl Input {
         let nothing = essay
             .is_empty()
             .then(|| format!("{name}: nothing to check: it has no sentences of Japanese or English prose"));
-        self.analysis.notices().chain(self.analysis.passed_over()).map(notice).chain(nothing).collect()
+        feedback::omissions(&self.analysis).map(notice).chain(nothing).collect()
     }
 
     pub fn is_standard_input(&self) -> bool {
@@ -146,6 +148,19 @@ impl Options {
         read().map(Some).with_context(|| format!("cannot check {}", path.display()))
     }
 
+    pub fn read_named(&self, path: &Path) -> Result<Input> {
+        self.read(path)?.context("the `ignore` setting covers this file")
+    }
+
+    pub fn ignores(&self, path: &Path) -> Result<bool> {
+        Ok(self.project(path)?.is_none())
+    }
+
+    /// Holds a model file in memory for a whole run, and reports a broken one once.
+    pub fn hold_model(&self) -> Result<Option<Models>> {
+        self.model.as_deref().map(|name| Models::named(name, &std::env::current_dir()?)).transpose()
+    }
+
     /// Hands what `work` makes of each document to `emit`, in order. A document that fails is
     /// reported, and the rest go on. Returns whether any failed.
     pub fn for_each<T: Send>(
@@ -158,12 +173,7 @@ impl Options {
             !paths.is_empty() || !io::stdin().is_terminal(),
             "name some files or folders, or pipe text in"
         );
-        // Holds a model file in memory for the whole run, and reports a broken one once.
-        let _model = self
-            .model
-            .as_deref()
-            .map(|name| crate::model::Models::named(name, &std::env::current_dir()?))
-            .transpose()?;
+        let _model = self.hold_model()?;
         let mut found = Found::default();
         paths.iter().for_each(|path| found.add(path));
         found.documents.extend(paths.is_empty().then(|| Ok(STANDARD_INPUT.into())));

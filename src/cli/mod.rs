@@ -2,7 +2,9 @@
 
 mod check;
 mod ci;
+mod class;
 mod describe;
+mod dismiss;
 mod eval;
 mod folders;
 mod includes;
@@ -16,6 +18,7 @@ mod scores;
 mod train;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -55,8 +58,18 @@ enum Command {
     Review(review::Arguments),
     /// Print the model's probabilities for every sentence
     Scores(scores::Arguments),
-    /// Write the flow map of a document, as one HTML page
+    /// Write a document's page, a Word file's commented copy, or both for a whole folder
     Report(report::Arguments),
+    /// Stop reporting the findings on a sentence
+    Dismiss(dismiss::Arguments),
+    /// List the findings that were dismissed in a folder
+    Dismissed {
+        /// The folder, or a document in it
+        #[arg(default_value = ".")]
+        path: PathBuf,
+    },
+    /// Undo a dismissal
+    Restore(dismiss::Choice),
     /// Train a model on a corpus or on a folder of documents
     Train(train::Arguments),
     /// Measure a model, or rerun the papers' experiments
@@ -91,6 +104,9 @@ pub fn main() -> ExitCode {
         Command::Describe => describe::run(),
         Command::Scores(arguments) => scores::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Dismiss(arguments) => dismiss::dismiss(&arguments),
+        Command::Dismissed { path } => dismiss::list(&path),
+        Command::Restore(choice) => dismiss::restore(&choice),
         Command::Train(arguments) => train::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Completions { shell } => {

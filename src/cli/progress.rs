@@ -52,7 +52,7 @@ impl Progress {
                 "the close reading will take about {:.0} min; --depth quick takes seconds, and finds less",
                 (whole / 60.0).ceil()
             );
-            self.advice.call_once(|| self.bar.suspend(|| super::note(&note)));
+            self.advice.call_once(|| self.note(&note));
         }
     }
 
@@ -69,6 +69,10 @@ impl Progress {
         analysis.settled(0..sentences, |window: &Unread| {
             self.advance(bytes * window.sentences().len() as u64 / sentences as u64)
         })
+    }
+
+    pub fn note(&self, message: &str) {
+        self.bar.suspend(|| super::note(message));
     }
 
     /// Clears the way for output. The bar comes back with the next window.

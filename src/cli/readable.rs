@@ -1,35 +1,66 @@
 //! Findings and diffs for a person at a terminal.
 
-use std::ops::Range;
-
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::inputs::Input;
 use crate::analysis::{Coverage, Report, Unjudged};
 use crate::config::Level;
+use crate::feedback;
+use crate::messages::Message;
 use crate::prose::Format;
 use crate::rules::Finding;
 use crate::scoring::FEWEST_SENTENCES;
-use crate::text::{Span, excerpt, printable};
+use crate::text::{Span, printable};
 
-/// With the gutter, an excerpt fits in 80 columns. A Japanese paragraph is one very long line.
-const EXCERPT_COLUMNS: usize = 70;
+/// With the gutter, a line fits in 80 columns.
+const LINE_COLUMNS: usize = 74;
 
-/// The start of the sentence, or of the phrase in it, with the columns to underline.
-fn quotation(sentence: &str, finding: &Finding) -> (String, Range<usize>) {
-    let phrase = finding.phrase.unwrap_or(Span::new(0, sentence.len()));
-    let lead = Some(printable(&sentence[..phrase.start]))
-        .filter(|lead| lead.width() <= EXCERPT_COLUMNS / 2)
-        .unwrap_or("…".to_owned());
-    let rest = excerpt(&sentence[phrase.start..], EXCERPT_COLUMNS - lead.width());
-    let marked =
-        if finding.rule.is_advice() { 1 } else { printable(phrase.of(sentence)).width().min(rest.width()) };
-    let columns = lead.width()..lead.width() + marked;
-    (lead + &rest, columns)
+/// Breaks after a space where there is one in the latter half of the line.
+fn wrap(text: &str) -> Vec<Span> {
+    let (mut lines, mut start, mut width) = (Vec::new(), 0, 0);
+    for (at, character) in text.char_indices() {
+        let own = character.width().unwrap_or(1);
+        if width + own > LINE_COLUMNS && !matches!(character, ' ' | '、' | '。') {
+            let space = text[start..at].rfind(' ').map(|space| start + space + 1);
+            let end = space.filter(|&end| at - end < LINE_COLUMNS / 2).unwrap_or(at);
+            lines.push(Span::new(start, end));
+            (start, width) = (end, text[end..at].width());
+        }
+        width += own;
+    }
+    lines.push(Span::new(start, text.len()));
+    lines
+}
+
+/// The whole sentence, with the finding's part of it underlined.
+fn quotation(sentence: &str, finding: &Finding, colour: Style) -> String {
+    let whole = if finding.rule.is_advice() { sentence.ceil_char_boundary(1) } else { sentence.len() };
+    let phrase = finding.phrase.unwrap_or(Span::new(0, whole));
+    let line = |line: Span| {
+        let [from, to] = [phrase.start, phrase.end].map(|offset| offset.clamp(line.start, line.end));
+        let indent = " ".repeat(printable(&sentence[line.start..from]).width());
+        let underline = "^".repeat(printable(sentence[from..to].trim_end()).width());
+        let marked =
+            if from < to { format!("  | {indent}{colour}{underline}{colour:#}\n") } else { String::new() };
+        format!("  | {}\n{marked}", printable(line.of(sentence).trim_end()))
+    };
+    wrap(sentence).into_iter().map(line).collect()
 }
 
 pub fn finding(input: &Input, report: &Report) -> String {
+    described(input, report) + "\n"
+}
+
+pub fn finding_with_fixes(input: &Input, report: &Report) -> String {
+    let line = |remedy: Message| {
+        format!("  {}\n", printable(&Message::new("fix-label").with("remedy", remedy).render(input.locale)))
+    };
+    let remedies: String = feedback::remedies(&input.analysis, report).into_iter().map(line).collect();
+    described(input, report) + &remedies + "\n"
+}
+
+fn described(input: &Input, report: &Report) -> String {
     let (analysis, finding) = (&input.analysis, &*report.finding);
     let (name, (line, column)) =
         (printable(&input.name()), input.line_and_column(analysis.span(report).start));
@@ -47,12 +78,9 @@ pub fn finding(input: &Input, report: &Report) -> String {
         .on_default()
         .bold(),
     );
-    let (quoted, columns) = quotation(analysis.essay.prose.text(report.sentence), finding);
+    let quoted = quotation(analysis.essay.prose.text(report.sentence), finding, colour);
     let (rule, message) = (finding.rule.name(), finding.message.render(input.locale));
-    let (indent, underline) = (" ".repeat(columns.start), "^".repeat(columns.len()));
-    format!(
-        "{bold}{place}:{bold:#} {colour}{rule}{colour:#}\n  {message}\n  | {quoted}\n  | {indent}{colour}{underline}{colour:#}\n\n"
-    )
+    format!("{bold}{place}:{bold:#} {colour}{rule}{colour:#}\n  {message}\n{quoted}")
 }
 
 pub fn coverage(coverage: &Coverage) -> String {

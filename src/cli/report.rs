@@ -1,44 +1,70 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use super::inputs::Options;
-use super::outputs::Output;
-use crate::{files, flow_map};
+use super::class;
+use super::inputs::{Input, Options};
+use super::outputs::{self, Output};
+use crate::feedback::{self, Remark};
+use crate::flow_map;
+use crate::prose::Format;
+
+pub const NO_PROSE: &str = "has no sentences of Japanese or English prose";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The document, or `-` for standard input
+    /// The document, a folder of them, or `-` for standard input
     path: PathBuf,
-    /// The page to write; standard output by default
+    /// The page, the commented .docx, or the folder to write; by default the page is printed
     #[arg(long, short)]
     output: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let input = arguments.options.read(&arguments.path)?.context("the `ignore` setting covers this file")?;
-    ensure!(
-        !input.analysis.essay.is_empty(),
-        "{} has no sentences of Japanese or English prose",
-        input.name()
-    );
+/// A document with its remarks, which its page and its commented copy share.
+pub struct Marked<'a> {
+    input: &'a Input,
+    pub remarks: Vec<Remark>,
+}
+
+impl<'a> Marked<'a> {
+    pub fn new(input: &'a Input) -> Self {
+        Self { input, remarks: feedback::with_fixes(&input.analysis) }
+    }
+
+    pub fn page(&self) -> String {
+        let title = self.input.path.file_name().unwrap_or_default().to_string_lossy();
+        flow_map::render(&self.input.analysis, &self.remarks, &title, self.input.locale, None)
+    }
+
+    pub fn commented_copy(&self) -> Result<Vec<u8>> {
+        let Input { analysis, decoded, locale, .. } = self.input;
+        let comments = Vec::from_iter(self.remarks.iter().map(|remark| remark.comment(analysis, *locale)));
+        decoded.with_comments(&comments).with_context(|| format!("cannot comment on {}", self.input.name()))
+    }
+}
+
+pub fn run(Arguments { path, output, options }: &Arguments) -> Result<ExitCode> {
+    if path.is_dir() {
+        let output = output.as_deref().context("a folder's report needs a folder to go in: pass --output")?;
+        return class::run(path, output, options);
+    }
+    let input = options.read_named(path)?;
+    ensure!(!input.analysis.essay.is_empty(), "{} {NO_PROSE}", input.name());
     input.omissions().iter().for_each(|omission| super::note(omission));
-    let title = input.path.file_name().unwrap_or_default().to_string_lossy();
-    let page = flow_map::render(&input.analysis, &title, input.locale, None);
-    let Some(output) = &arguments.output else { return super::print(page) };
-    super::refuse_to_replace_a_document(output)?;
-    ensure!(
-        Output::at(output) != Some(Output::Model),
-        "{} is a model, and will not be overwritten",
-        output.display()
-    );
-    ensure!(
-        !same_file::is_same_file(output, &input.path).unwrap_or(false),
-        "the output is the document itself"
-    );
-    files::write_quoting(output, page.as_bytes(), Some(&input.path))?;
+    let marked = Marked::new(&input);
+    let Some(output) = output else { return super::print(marked.page()) };
+    let quoted: &[&Path] = &[path];
+    if Format::of_path(output) == Some(Format::Docx) {
+        ensure!(
+            input.analysis.essay.syntax.format == Format::Docx,
+            "only a .docx can be copied with comments"
+        );
+        outputs::write(output, Output::Copy, &marked.commented_copy()?, quoted)?;
+    } else {
+        outputs::write(output, Output::Report, marked.page().as_bytes(), quoted)?;
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -4,7 +4,8 @@ mod docx;
 mod encoding;
 mod write;
 
-pub use write::{write_atomically, write_quoting};
+pub use docx::{Comment, is_untouched_copy};
+pub use write::{create_folder, write_atomically, write_quoting};
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -84,6 +85,11 @@ impl Decoded {
             );
         }
         Ok(Self { text: text.into_owned(), encoding, original })
+    }
+
+    /// A copy of the .docx that this was read from.
+    pub fn with_comments(&self, comments: &[Comment]) -> Result<Vec<u8>> {
+        docx::with_comments(&self.original, comments)
     }
 
     pub fn is_unchanged(&self, path: &Path) -> bool {

@@ -10,19 +10,18 @@ use tempfile::NamedTempFile;
 /// Whoever reads the file sees the old one or the new one, whole. A link keeps its target. A file
 /// that a new one cannot stand in for, such as one with hard links, is rewritten in place.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_quoting(path, bytes, None)
+    write_quoting(path, bytes, &[])
 }
 
-/// The same, for a file that quotes a document: nobody may read it who may not read that.
-pub fn write_quoting(path: &Path, bytes: &[u8], document: Option<&Path>) -> Result<()> {
-    let document = document.and_then(|document| fs::metadata(document).ok());
-    let restrict =
-        |file: &File| document.as_ref().map_or(Ok(()), |document| system::restrict(file, document));
+/// The same, for a file that quotes documents: nobody may read it who may not read each of them.
+pub fn write_quoting(path: &Path, bytes: &[u8], documents: &[&Path]) -> Result<()> {
+    let documents: Vec<_> = documents.iter().filter_map(|document| fs::metadata(document).ok()).collect();
+    let restrict = |file: &File| documents.iter().try_for_each(|document| system::restrict(file, document));
     let write = || -> Result<()> {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let existing = target.exists().then(|| open_to_write(&target)).transpose()?;
         let folder = target.parent().context("it is not a file")?;
-        let create = |path: &Path| system::create(path, existing.as_ref(), document.as_ref());
+        let create = |path: &Path| system::create(path, existing.as_ref(), &documents);
         let mut temporary = tempfile::Builder::new().prefix(".tsunagari-").make_in(folder, create)?;
         let in_place = existing.filter(|old| system::stand_in(temporary.as_file(), old).is_err());
         restrict(temporary.as_file())?;
@@ -37,6 +36,11 @@ pub fn write_quoting(path: &Path, bytes: &[u8], document: Option<&Path>) -> Resu
         }
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// With any missing parents. Nobody may list a new one who may not list `like`.
+pub fn create_folder(path: &Path, like: &Path) -> Result<()> {
+    Ok(system::folder_builder(&fs::metadata(like)?).recursive(true).create(path)?)
 }
 
 /// Renaming needs only the folder's permission, so the file's own is asked for here.
@@ -59,8 +63,8 @@ fn overwrite(mut file: &File, bytes: &[u8], copy: NamedTempFile) -> Result<()> {
 
 #[cfg(unix)]
 mod system {
-    use std::fs::{Metadata, Permissions};
-    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+    use std::fs::{DirBuilder, Metadata, Permissions};
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 
     use xattr::FileExt;
 
@@ -82,9 +86,15 @@ mod system {
     }
 
     /// Private from the start, since whoever opens a file keeps it open after its mode has changed.
-    pub fn create(path: &Path, replaced: Option<&File>, document: Option<&Metadata>) -> io::Result<File> {
-        let usual = 0o666 & !document.map_or(0, |document| too_open(document, true));
+    pub fn create(path: &Path, replaced: Option<&File>, documents: &[Metadata]) -> io::Result<File> {
+        let usual = documents.iter().fold(0o666, |mode, document| mode & !too_open(document, true));
         File::options().write(true).create_new(true).mode(replaced.map_or(usual, |_| OWNER_ONLY)).open(path)
+    }
+
+    pub fn folder_builder(like: &Metadata) -> DirBuilder {
+        let mut builder = DirBuilder::new();
+        builder.mode(0o777 & !too_open(like, false));
+        builder
     }
 
     pub fn restrict(file: &File, document: &Metadata) -> io::Result<()> {
@@ -114,12 +124,16 @@ mod system {
 
 #[cfg(not(unix))]
 mod system {
-    use std::fs::Metadata;
+    use std::fs::{DirBuilder, Metadata};
 
     use super::{File, Path, io};
 
-    pub fn create(path: &Path, _: Option<&File>, _: Option<&Metadata>) -> io::Result<File> {
+    pub fn create(path: &Path, _: Option<&File>, _: &[Metadata]) -> io::Result<File> {
         File::create_new(path)
+    }
+
+    pub fn folder_builder(_: &Metadata) -> DirBuilder {
+        DirBuilder::new()
     }
 
     pub fn restrict(_: &File, _: &Metadata) -> io::Result<()> {

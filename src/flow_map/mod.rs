@@ -1,67 +1,104 @@
-//! The flow map: one self-contained page that shows how an essay hangs together.
+//! An essay's self-contained page: what to do, an outline, and a map of how it hangs together.
 
 mod curve;
+pub mod index;
 mod lanes;
+mod outline;
+mod page;
+mod topics;
+
+pub use page::{is_index, is_page};
 
 use std::ops::Range;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sha2::{Digest, Sha256};
+use maud::{Markup, html};
 
-use crate::analysis::{Analysis, Report};
+use crate::analysis::Analysis;
 use crate::config::Rule;
+use crate::essay::Essay;
+use crate::feedback::{self, Kind, Remark};
 use crate::messages::{Locale, Message};
 use crate::text::printable;
 use lanes::Lanes;
 
-const STYLE: &str = include_str!("style.css");
-/// The style sheet's hash follows.
-const POLICY: &str = "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-";
-
 /// A byte offset's line and column in the editor that shows the page.
 pub type Locate<'a> = &'a dyn Fn(usize) -> (u32, u32);
 
-fn reports_on<'a>(reports: &'a [&'a Report], sentences: Range<usize>) -> &'a [&'a Report] {
-    let from = |index: usize| reports.partition_point(|report| report.sentence < index);
-    &reports[from(sentences.start)..from(sentences.end)]
+fn remarks_on<'a>(remarks: &'a [&'a Remark], sentences: Range<usize>) -> &'a [&'a Remark] {
+    let from = |index: usize| remarks.partition_point(|remark| remark.report.sentence < index);
+    &remarks[from(sentences.start)..from(sentences.end)]
+}
+
+fn link_to(essay: &Essay, index: usize, text: String) -> Markup {
+    html! { a href={ "#s" (index + 1) } lang=(essay.language(index).pick("ja", "en")) { (text) } }
 }
 
 struct Page<'a> {
     analysis: &'a Analysis,
-    reports: Vec<&'a Report>,
-    lanes: Lanes,
+    /// In the order of their sentences.
+    remarks: Vec<&'a Remark>,
+    lanes: Lanes<'a>,
     locale: Locale,
     locate: Option<Locate<'a>>,
 }
 
 impl Page<'_> {
     fn say(&self, message: &Message) -> String {
-        printable(&message.render(self.locale))
+        page::say(message, self.locale)
     }
 
-    fn header(&self, title: &str) -> Markup {
+    fn summary(&self) -> Markup {
         let essay = &self.analysis.essay;
-        let advice = self.reports.iter().filter(|report| report.finding.rule.is_advice()).count();
         let summary = Message::new("map-summary")
+            .with("length", outline::length(essay, 0..essay.len()))
             .with("sentences", essay.len())
-            .with("paragraphs", essay.prose.paragraphs().count())
-            .with("warnings", self.reports.len() - advice)
-            .with("advice", advice);
-        let curve_label = self.say(&Message::new("map-curve"));
+            .with("paragraphs", essay.prose.paragraphs().count());
         html! {
-            header {
-                h1 { (title) }
-                p { (self.say(&summary)) }
-                (curve::draw(&self.analysis.scored, &self.reports, &curve_label))
-                ul.legend {
-                    li.key-curve { (curve_label) }
-                    li.key-existing { (self.say(&Message::new("map-existing"))) }
-                    li.key-proposed { (self.say(&Message::new("map-proposed"))) }
-                    li.key-finding { (self.say(&Message::new("map-finding"))) }
-                }
-                p { (self.say(&Message::new("map-guide"))) }
+            p.about { (self.say(&summary)) }
+            @for (_, omission) in feedback::omissions(self.analysis) { p.about { (self.say(&omission)) } }
+        }
+    }
+
+    fn task(&self, Remark { report, remedies, .. }: &Remark) -> Markup {
+        let (essay, index) = (&self.analysis.essay, report.sentence);
+        html! {
+            li value=(index + 1) {
+                (link_to(essay, index, printable(essay.prose.text(index))))
+                p.said { (self.say(&report.finding.message)) }
+                @for remedy in remedies { p.remedy { (self.say(remedy)) } }
             }
+            "\n"
+        }
+    }
+
+    fn tasks(&self, remarks: &[Remark]) -> Markup {
+        html! {
+            h2 { (self.say(&Message::new("remarks"))) }
+            @if remarks.is_empty() { p { (self.say(&Message::new("review-empty"))) } }
+            @for same in remarks.chunk_by(|a, b| a.kind == b.kind) {
+                @let kind = same[0].kind;
+                h3 { (self.say(&kind.heading())) }
+                ol.tasks.sure[kind == Kind::Warning].unsure[kind == Kind::Question] {
+                    @for remark in same { (self.task(remark)) }
+                }
+            }
+        }
+    }
+
+    fn map(&self) -> Markup {
+        html! {
+            h2 { (self.say(&Message::new("map"))) }
+            (curve::draw(&self.analysis.scored, &self.remarks, self.locale))
+            ul.legend {
+                li.key-curve { (self.say(&Message::new("map-curve"))) }
+                li.key-existing { (self.say(&Message::new("map-existing"))) }
+                li.key-proposed { (self.say(&Kind::Advice.heading())) }
+                li.key-finding { (self.say(&Kind::Warning.heading())) }
+                li.key-question { (self.say(&Kind::Question.heading())) }
+            }
+            p.about { (self.say(&Message::new("map-guide"))) }
+            (self.lanes.key())
+            ol.map { "\n" @for index in 0..self.analysis.essay.len() { (self.row(index)) "\n" } }
         }
     }
 
@@ -76,19 +113,18 @@ impl Page<'_> {
     }
 
     fn row(&self, index: usize) -> Markup {
-        let (essay, reports) = (&self.analysis.essay, reports_on(&self.reports, index..index + 1));
-        let has = |wanted: fn(Rule) -> bool| reports.iter().any(|report| wanted(report.finding.rule));
+        let (essay, remarks) = (&self.analysis.essay, remarks_on(&self.remarks, index..index + 1));
         let classes = [
             ("section", essay.marks(index).opens_section),
             ("paragraph", essay.marks(index).opens_paragraph),
-            ("proposed", has(|rule| rule == Rule::ParagraphBreak)),
-            ("flagged", has(|rule| !rule.is_advice())),
+            ("proposed", remarks.iter().any(|remark| remark.report.finding.rule == Rule::ParagraphBreak)),
+            ("flagged", remarks.iter().any(|remark| remark.kind == Kind::Warning)),
         ];
         let classes: Vec<&str> =
             classes.into_iter().filter_map(|(class, applies)| applies.then_some(class)).collect();
         let (line, column) = self.locate.map(|locate| locate(essay.span(index).start)).unzip();
         html! {
-            li id={ "s" (index + 1) } class=(classes.join(" ")) data-line=[line] data-column=[column] {
+            li id={ "s" (index + 1) } class=(classes.join(" ")) tabindex="-1" data-line=[line] data-column=[column] {
                 (self.lanes.cells(index))
                 span.number { (index + 1) }
                 div {
@@ -96,47 +132,29 @@ impl Page<'_> {
                     p lang=(essay.language(index).pick("ja", "en")) {
                         (self.lanes.sentence(index, essay.prose.text(index)))
                     }
-                    @for finding in reports.iter().map(|report| &report.finding) {
-                        p class=(if finding.rule.is_advice() { "advice" } else { "finding" }) {
-                            (self.say(&finding.message)) " " code { (finding.rule.name()) }
+                    @for Remark { kind, report, .. } in remarks {
+                        p.finding[*kind == Kind::Warning].question[*kind == Kind::Question].advice[*kind == Kind::Advice] {
+                            (self.say(&report.finding.message)) " " code { (report.finding.rule.name()) }
                         }
                     }
                 }
             }
         }
     }
-
-    fn whole(&self, title: &str) -> Markup {
-        let hash = BASE64_STANDARD.encode(Sha256::digest(STYLE));
-        html! {
-            (DOCTYPE)
-            html lang=(self.locale.tag()) {
-                head {
-                    meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content={ (POLICY) (hash) "'" };
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (title) }
-                    style { (PreEscaped(STYLE)) }
-                }
-                body {
-                    "\n" (self.header(title))
-                    ol { "\n" @for index in 0..self.analysis.essay.len() { (self.row(index)) "\n" } }
-                }
-            }
-            "\n"
-        }
-    }
 }
 
-pub fn render(analysis: &Analysis, title: &str, locale: Locale, locate: Option<Locate<'_>>) -> String {
-    let page =
-        Page { analysis, reports: analysis.reports(), lanes: Lanes::of(&analysis.essay), locale, locate };
-    page.whole(&printable(title)).into_string()
-}
-
-/// Whether a file that starts so is a flow map, of this release or an earlier one.
-pub fn is_page(start: &str) -> bool {
-    start.starts_with(DOCTYPE.0)
-        && start.lines().next().is_some_and(|head| head.contains(POLICY))
-        && start.contains(".key-curve::before")
+pub fn render(
+    analysis: &Analysis,
+    remarks: &[Remark],
+    title: &str,
+    locale: Locale,
+    locate: Option<Locate<'_>>,
+) -> String {
+    let (essay, topics) = (&analysis.essay, topics::of(&analysis.essay));
+    let mut in_order = Vec::from_iter(remarks);
+    in_order.sort_by_key(|remark| remark.report.sentence);
+    let view = Page { analysis, remarks: in_order, lanes: Lanes::of(essay.len(), &topics), locale, locate };
+    let body =
+        html! { (view.summary()) (view.tasks(remarks)) (outline::draw(essay, &topics, locale)) (view.map()) };
+    page::whole(title, locale, None, body)
 }

@@ -19,6 +19,7 @@ const LARGEST_FILE_BYTES: usize = 8_000_000;
 const NEW_FILE: &str =
     "# Findings dismissed in this folder. Delete an entry to see its finding again.\nversion = 1\n";
 const ENTRIES: &str = "dismissed";
+const PUNCTUATION: &str = ",;:!?'\"()[]‘’“”‐–—―、。・「」『』〈〉《》【】〔〕";
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,9 +42,27 @@ impl Default for Stored {
     }
 }
 
-/// Wrapping a sentence anew, or saving it in another normal form, does not bring its finding back.
+/// Wrapping or punctuating a sentence anew, or saving it in another normal form, does not bring its
+/// finding back. A decimal point or a minus sign is no punctuation.
 fn key(sentence: &str) -> String {
-    sentence.nfkc().filter(|character| !character.is_whitespace()).collect()
+    let characters: Vec<char> = sentence.nfkc().collect();
+    let is_digit = |place: usize| characters.get(place).is_some_and(char::is_ascii_digit);
+    let counts = |&(place, &character): &(usize, &char)| match character {
+        '.' => is_digit(place.wrapping_sub(1)) && is_digit(place + 1),
+        '-' => is_digit(place + 1),
+        _ => !character.is_whitespace() && !PUNCTUATION.contains(character),
+    };
+    characters.iter().enumerate().filter(counts).map(|(_, character)| character).collect()
+}
+
+impl Dismissal {
+    pub fn is_on(&self, sentence: &str) -> bool {
+        key(&self.sentence) == key(sentence)
+    }
+
+    pub fn quotes(&self, words: &str) -> bool {
+        Some(key(words)).is_some_and(|words| !words.is_empty() && key(&self.sentence).contains(&words))
+    }
 }
 
 fn covers(dismissed: Rule, rule: Rule) -> bool {
@@ -84,15 +103,20 @@ impl Dismissals {
         Ok(())
     }
 
+    /// Those in the file beside a document.
+    pub fn stored(document: &Path) -> Result<Vec<Dismissal>> {
+        let path = document.with_file_name(FILE_NAME);
+        Ok(super::parse_toml::<Stored>(&read(&path)?, &path)?.dismissed)
+    }
+
     /// Reads, changes and replaces the file beside a document under a lock, so that two editors lose nothing.
     pub fn store(document: &Path, dismissal: &Dismissal, dismissed: bool) -> Result<()> {
         let path = document.with_file_name(FILE_NAME);
         let _lock = Lock::take(&path).with_context(|| format!("cannot write {}", path.display()))?;
         let text = Some(read(&path)?).filter(|text| !text.is_empty()).unwrap_or(NEW_FILE.to_owned());
         let stored: Stored = super::parse_toml(&text, &path)?;
-        let sentence = key(&dismissal.sentence);
         let is_same =
-            |known: &Dismissal| covers(known.rule, dismissal.rule) && key(&known.sentence) == sentence;
+            |known: &Dismissal| covers(known.rule, dismissal.rule) && known.is_on(&dismissal.sentence);
         let same: Vec<usize> =
             (0..stored.dismissed.len()).filter(|&place| is_same(&stored.dismissed[place])).collect();
         let mut file: DocumentMut = text.parse()?;
@@ -103,7 +127,7 @@ impl Dismissals {
         }
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let edited: String = file.to_string().lines().flat_map(|line| [line, line_end]).collect();
-        files::write_quoting(&path, edited.as_bytes(), dismissed.then_some(document))
+        files::write_quoting(&path, edited.as_bytes(), dismissed.then_some(document).as_slice())
     }
 }
 
@@ -207,6 +231,13 @@ mod tests {
         });
         assert!((0..32).all(|n| load(folder.path()).covers(Rule::Misplaced, &format!("文 {n}。"))));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn punctuation_does_not_count_but_numbers_do() {
+        assert_eq!(key("雨だが、「傘」はない。"), key("雨だが傘はない…！"));
+        assert_eq!(key("Well, it's a well-known fact."), key("Well — it’s a “well known” fact!"));
+        assert!(key("It rose 3.5%.") != key("It rose 35%.") && key("It is -5.") != key("It is 5."));
     }
 
     #[test]

@@ -17,7 +17,7 @@ use crate::messages::Message;
 use crate::project::{Dismissal, Dismissals};
 use crate::rules::paragraph_break;
 use crate::text::Edit;
-use crate::{edits, flow_map};
+use crate::{edits, feedback, flow_map};
 
 async fn apply(client: &Client, document: &Document, view: &View, edits: Option<Vec<Edit>>) -> Result<Value> {
     let stale = || view.say(&Message::new("stale-advice"));
@@ -88,7 +88,15 @@ pub async fn run(client: &Client, documents: &Documents, uri: &Uri, call: Call) 
             let position =
                 |view: &View, offset: usize| (view.position(offset).line, view.position(offset).character);
             let render = move || {
-                flow_map::render(&view.analysis, &title, view.locale, Some(&|offset| position(&view, offset)))
+                // The page is drawn at each pause in typing, and the editor has the fixes.
+                let remarks = feedback::at_a_glance(&view.analysis);
+                flow_map::render(
+                    &view.analysis,
+                    &remarks,
+                    &title,
+                    view.locale,
+                    Some(&|offset| position(&view, offset)),
+                )
             };
             Ok(Value::String(tokio::task::spawn_blocking(render).await?))
         }

@@ -12,5 +12,6 @@ mod settings;
 mod shipped;
 mod silence;
 mod support;
+mod teaching;
 mod training;
 mod writing;

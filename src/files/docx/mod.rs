@@ -1,13 +1,20 @@
 //! Takes the text out of a Word document, in the form that `prose::docx` reads.
 
+mod anchors;
+mod comments;
 mod package;
 mod styles;
 
+pub use comments::{Comment, with_comments};
+pub use package::is_untouched_copy;
+
 use anyhow::{Context, Result};
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::prose::{DOCX_BREAK, DOCX_RAISED, DocxParagraph as Kind};
-use crate::text::is_line_end;
+use crate::text::{Span, is_line_end};
+use anchors::{Anchors, Piece, Run};
 use package::Package;
 use styles::{Properties, Styles};
 
@@ -17,7 +24,7 @@ fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
         .with_checks(false)
         .map_while(Result::ok)
         .find(|attribute| attribute.key.local_name().as_ref() == name)?;
-    Some(quick_xml::escape::unescape(&found.value).ok()?.into_owned())
+    Some(unescape(&found.value).ok()?.into_owned())
 }
 
 /// Older versions of Word write ruby as a field: `EQ \o\ad(\s\up 9(reading),base)`.
@@ -52,10 +59,21 @@ struct Body {
     tables: Vec<(usize, usize)>,
     /// The lines in tables of more than one cell. A single cell is only a frame.
     tabulated: Vec<std::ops::Range<usize>>,
+    /// Until the end, a piece's text is counted from the start of its line.
+    anchors: Anchors,
+    /// The line of each piece, for the paragraphs that have ended.
+    piece_lines: Vec<usize>,
+    /// Ruby puts runs inside a run.
+    open_runs: usize,
 }
 
 impl Body {
     fn write(&mut self, text: &str) {
+        self.write_from(text, None);
+    }
+
+    /// `written` is the start tag of the text's element, and the text's own XML.
+    fn write_from(&mut self, text: &str, written: Option<(Span, Span)>) {
         let (plain, line) = (Properties::default(), &mut self.paragraph.text);
         let run = self.run.as_ref().unwrap_or(&plain);
         if let Some(Some(instruction)) = self.fields.last_mut() {
@@ -70,8 +88,42 @@ impl Body {
         let [open, close] = DOCX_RAISED;
         let is_note = self.styles.is_raised(run) && is_mark && !text.trim().is_empty();
         line.extend(is_note.then_some(open));
+        let start = line.len();
         line.extend(text.chars().map(|c| if is_line_end(c) { ' ' } else { c }));
+        if let Some(run) = self.anchors.runs.len().checked_sub(1).filter(|_| !text.is_empty()) {
+            let written = written.filter(|_| self.open_runs == 1);
+            self.anchors.pieces.push(Piece { text: Span::new(start, line.len()), run, written });
+        }
         line.extend(is_note.then_some(close));
+    }
+
+    /// Notes where runs and comments stand. `span` is that of the event.
+    fn locate(&mut self, event: &Event<'_>, span: Span) {
+        let Anchors { runs, pieces, comments } = &mut self.anchors;
+        match event {
+            Event::Start(element) => match (element.local_name().as_ref(), self.open_runs) {
+                ("r", outer) => {
+                    runs.extend((outer == 0).then_some(Run { whole: span, head: span }));
+                    self.open_runs += 1;
+                }
+                ("commentRangeStart", _) => {
+                    comments.extend(attribute(element, "id").map(|id| (id, pieces.len()..pieces.len())))
+                }
+                ("commentRangeEnd", _) => {
+                    let comment = attribute(element, "id").and_then(|id| comments.get_mut(&id));
+                    comment.into_iter().for_each(|place| place.end = pieces.len());
+                }
+                _ => {}
+            },
+            Event::End(element) => match (element.local_name().as_ref(), runs.last_mut()) {
+                ("r", Some(run)) => {
+                    (run.whole.end, self.open_runs) = (span.end, self.open_runs.saturating_sub(1))
+                }
+                ("rPr", Some(run)) if self.open_runs == 1 => run.head.end = span.end,
+                _ => {}
+            },
+            _ => {}
+        }
     }
 
     fn field(&mut self, element: &BytesStart<'_>) {
@@ -115,7 +167,15 @@ impl Body {
             _ if text.trim().is_empty() => (Kind::Prose, String::new()),
             _ => (self.styles.kind(&properties), text),
         };
-        match self.carried.filter(|&first| self.lines[first].0 != Kind::Heading) {
+        let carried = self.carried.filter(|&first| self.lines[first].0 != Kind::Heading);
+        let (pieces, known) = (&mut self.anchors.pieces, self.piece_lines.len());
+        if line.0 == Kind::Formula || line.1.trim().is_empty() {
+            pieces.truncate(known);
+        }
+        let before = carried.map_or(0, |first| self.lines[first].1.len());
+        pieces[known..].iter_mut().for_each(|piece| piece.text = piece.text.shifted(before));
+        self.piece_lines.resize(pieces.len(), carried.unwrap_or(self.lines.len()));
+        match carried {
             Some(first) => {
                 self.lines[first].1 += &line.1;
                 self.lines.push(Default::default());
@@ -140,10 +200,16 @@ impl Body {
         reader.config_mut().expand_empty_elements = true;
         // The properties of the paragraph mark are written as a run's are.
         let (mut in_text, mut in_mark) = (false, false);
+        let mut text_tag = Span::at(0);
         loop {
-            match reader.read_event()? {
+            let start = reader.buffer_position() as usize;
+            let event = reader.read_event()?;
+            let own = Span::new(start, reader.buffer_position() as usize);
+            self.locate(&event, own);
+            match event {
                 Event::Start(element) => match element.local_name().as_ref() {
                     "t" | "instrText" => {
+                        text_tag = own;
                         in_text = !self.fields.is_empty() || element.local_name().as_ref() == "t"
                     }
                     "rPr" => in_mark = self.run.is_none(),
@@ -160,6 +226,8 @@ impl Body {
                             self.paragraph.formula =
                                 Some(characters(&xml[span.start as usize..span.end as usize])?);
                         }
+                        let whole = Span::new(start, reader.buffer_position() as usize);
+                        self.anchors.runs.extend((self.open_runs == 0).then_some(Run { whole, head: own }));
                         self.write("x");
                     }
                     _ => self.start(&element, in_mark),
@@ -172,10 +240,10 @@ impl Body {
                     "tbl" => self.end_table(),
                     _ => {}
                 },
-                Event::Text(content) if in_text => self.write(&content),
+                Event::Text(content) if in_text => self.write_from(&content, Some((text_tag, own))),
                 Event::CData(content) if in_text => self.write(&content),
-                Event::GeneralRef(entity) if in_text => {
-                    self.write(&quick_xml::escape::unescape(&format!("&{};", &*entity))?)
+                Event::GeneralRef(_) if in_text => {
+                    self.write_from(&unescape(own.of(xml))?, Some((text_tag, own)))
                 }
                 Event::Eof => return Ok(()),
                 _ => {}
@@ -184,29 +252,55 @@ impl Body {
     }
 }
 
-/// The characters of a formula, on one line.
+/// The characters of a formula or a comment, with no spaces.
 fn characters(xml: &str) -> Result<String> {
     let (mut reader, mut text) = (quick_xml::Reader::from_str(xml), String::new());
     loop {
         match reader.read_event()? {
             Event::Text(content) => text.extend(content.split_whitespace()),
+            Event::GeneralRef(entity) => {
+                text.extend(unescape(&format!("&{};", &*entity))?.split_whitespace())
+            }
             Event::Eof => return Ok(text),
             _ => {}
         }
     }
 }
 
+struct Document {
+    /// The name of the part that holds the body.
+    main: String,
+    xml: String,
+    text: String,
+    anchors: Anchors,
+}
+
+impl Document {
+    fn read(package: &mut Package<'_>) -> Result<Self> {
+        let main = package.related("", "officeDocument")?.unwrap_or_else(|| "word/document.xml".to_owned());
+        let xml = package.part(&main)?.with_context(|| format!("it has no {main}"))?;
+        let styles = package.related(&main, "styles")?.unwrap_or_else(|| "word/styles.xml".to_owned());
+        let mut body =
+            Body { styles: Styles::parse(&package.part(&styles)?.unwrap_or_default())?, ..Body::default() };
+        body.read(&xml)?;
+        for line in body.tabulated.into_iter().flatten() {
+            body.lines[line].0 = Kind::Block;
+        }
+        let (mut text, mut starts, mut anchors) = (String::new(), Vec::new(), body.anchors);
+        for (kind, line) in &body.lines {
+            text += kind.prefix(line);
+            starts.push(text.len());
+            text.extend([line, "\n"]);
+        }
+        anchors.pieces.truncate(body.piece_lines.len());
+        for (piece, line) in anchors.pieces.iter_mut().zip(body.piece_lines) {
+            piece.text = piece.text.shifted(starts[line]);
+        }
+        Ok(Self { main, xml, text, anchors })
+    }
+}
+
 /// A line for each paragraph, so that a line number is a paragraph number.
 pub fn paragraphs(bytes: &[u8]) -> Result<String> {
-    let mut package = Package::open(bytes)?;
-    let main = package.related("", "officeDocument")?.unwrap_or_else(|| "word/document.xml".to_owned());
-    let xml = package.part(&main)?.with_context(|| format!("it has no {main}"))?;
-    let styles = package.related(&main, "styles")?.unwrap_or_else(|| "word/styles.xml".to_owned());
-    let mut body =
-        Body { styles: Styles::parse(&package.part(&styles)?.unwrap_or_default())?, ..Body::default() };
-    body.read(&xml)?;
-    for line in body.tabulated.into_iter().flatten() {
-        body.lines[line].0 = Kind::Block;
-    }
-    Ok(body.lines.iter().flat_map(|(kind, text)| [kind.prefix(text), text, "\n"]).collect())
+    Ok(Document::read(&mut Package::open(bytes)?)?.text)
 }
