@@ -87,7 +87,8 @@ fn english(text: &str, words: &[Word]) -> Vec<Mention> {
     let mention = |(place, word): (usize, &Word)| {
         let (span, before) = (word.span(), words[..place].last());
         let is_head = !words.get(place + 1).is_some_and(|next| adjoins(word, next));
-        let is_plural = span.of(text).ends_with('s') && !span.of(text).ends_with("ss");
+        let is_plural = span.of(text).ends_with('s')
+            && !["ss", "us", "is"].iter().any(|end| span.of(text).ends_with(end));
         let is_shown = word.status != Status::Unmarked || word.class == TokenClass::Name;
         let leads = word.role == Role::Subject && !before.is_some_and(|before| adjoins(before, word));
         Mention {
@@ -97,7 +98,7 @@ fn english(text: &str, words: &[Word]) -> Vec<Mention> {
                 .filter(|before| adjoins(before, word))
                 .map(|before| Span::new(before.span().start, span.end)),
             weight: word.weight(),
-            is_sure: span.len() > 2 && (is_shown && is_head || is_plural && leads),
+            is_sure: span.len() > 2 && if is_shown { is_head } else { is_plural && leads },
         }
     };
     words.iter().enumerate().filter(|(_, word)| is_specific(word, text)).map(mention).collect()

@@ -83,7 +83,7 @@ fn a_word_file_has_no_fixes_so_its_remedy_names_the_connective() {
     let text = "The town has one library. It is small. Buses are late. Therefore, trains are on time. We should act.\n";
     let scorers = closely(Reader::marking([(
         "Therefore",
-        Verdict { relations: vec![(Relation::Contrast, 0.9)], ..Verdict::of(WrongConnective) },
+        Verdict::of(WrongConnective).reading_as(&[(Relation::Contrast, 0.9)]),
     )]));
     let analysis =
         Analysis::once(text.into(), Format::Docx, &project(scorers, serde_json::Value::Null)).unwrap();

@@ -40,8 +40,10 @@ fn typst_paths_start_from_the_including_file_or_the_root() {
 fn skipped_prose_is_named_with_its_lines() {
     let folder = Folder::new();
     let korean = "오늘은 비가 와서 학교에 가지 않았다. 내일은 맑을 것이다.";
-    folder
-        .write("a.tex", format!("It rained.\n\n{korean}\n\n{korean}\n\n\\begin{{figure}}\nIt is lost.\n\nWe left.\n"));
+    folder.write(
+        "a.tex",
+        format!("It rained.\n\n{korean}\n\n{korean}\n\n\\begin{{figure}}\nIt is lost.\n\nWe left.\n"),
+    );
     let notes = folder.run("check --depth quick a.tex").err;
     assert!(notes.contains("a.tex:3: Text in another language") && notes.contains("(2 in all)"), "{notes}");
     assert!(notes.contains("a.tex:7: Markup is left open"), "{notes}");

@@ -148,7 +148,7 @@ fn a_finding_is_dismissed_listed_and_restored_whatever_its_punctuation() {
     folder.run("dismiss essay.docx つまり図書館 --rule term-drift").fails_with("no finding");
     assert_eq!(folder.run("dismiss essay.docx つまり図書館").code, 0);
     assert_eq!(folder.run("dismissed").out, format!("repeated-sentence: {REPEAT}\n"));
-    folder.write("essay.docx", word_file(&JAPANESE.replace(REPEAT, &REPEAT.replace('、', ""))));
+    folder.write("essay.docx", word_file(&JAPANESE.replace(REPEAT, &REPEAT.replace("つまり", "つまり、"))));
     assert_eq!(folder.run("check essay.docx").code, 0);
     assert_eq!(folder.run("restore . 無料で").code, 0);
     assert_eq!(
