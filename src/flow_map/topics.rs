@@ -73,7 +73,8 @@ fn japanese(text: &str, words: &[Word]) -> Vec<Mention> {
         let name = mention.span.of(text);
         let is_verb = text[mention.span.end..].starts_with(['す', 'し', 'さ', '的']);
         mention.key = word_key(name);
-        mention.is_sure = !is_verb && (name.chars().count() > 2 || name.contains(is_kanji));
+        mention.is_sure =
+            !is_verb && (name.chars().count() > 2 || name.contains(|c| !matches!(c, 'ぁ'..='ん')));
     }
     mentions
 }

@@ -66,6 +66,7 @@ fn the_page_opens_with_findings_and_places_then_outlines_then_maps() {
 fn topics_are_whole_noun_phrases_that_a_reader_would_name() {
     let japanese = "自分は毎日、古本市に行く。町は静かだ。古本市は自分の楽しみだ。市は毎日掃除をする。";
     assert_eq!(key(japanese), ["A 古本市"]);
+    assert_eq!(key("バスが来た。バスに乗った。"), ["A バス"]);
     let english = "The eleven met at the bus station later. Later the eleven left. The bus station closed an hour later.";
     assert_eq!(key(english), ["A bus station"]);
 }
