@@ -15,10 +15,11 @@ use crate::scores::logit;
 use crate::scoring::Scored;
 use crate::text::excerpt;
 
-/// Added to a joint's log-odds. It and the spread were set on held-out paragraphs of the corpus.
-const BREAK_BONUS: f32 = 0.5;
-/// The standard deviation of a paragraph's log length.
-const LENGTH_SPREAD: f32 = 1.0;
+/// Added to a joint's log-odds. It and the spreads were set on held-out paragraphs of the corpus.
+const BREAK_BONUS: f32 = 0.3;
+/// The standard deviation of a paragraph's log length, below the target and above it.
+const SHORT_SPREAD: f32 = 1.2;
+const LONG_SPREAD: f32 = 0.6;
 /// Added again before "Second, …", which announces a new point.
 const SIGNPOST_BONUS: f32 = 1.0;
 /// Rules out a paragraph of one sentence, unless a requested count needs it.
@@ -60,11 +61,12 @@ fn joints(scored: &Scored, sentences: Range<usize>) -> Vec<Joint> {
     joints
 }
 
-/// A log-normal prior on length.
+/// A prior on log length, in which too long is worse than too short.
 fn length_cost(from: &Joint, to: &Joint, target: f32) -> f32 {
     let ratio = (to.offset - from.offset).max(1.0) / target;
     let scrap = (to.sentence - from.sentence < 2 || ratio < 0.25) && !(from.existing && to.existing);
-    0.5 * (ratio.ln() / LENGTH_SPREAD).powi(2) + if scrap { SCRAP_COST } else { 0.0 }
+    let spread = if ratio < 1.0 { SHORT_SPREAD } else { LONG_SPREAD };
+    0.5 * (ratio.ln() / spread).powi(2) + if scrap { SCRAP_COST } else { 0.0 }
 }
 
 /// The new breaks of the best division, into exactly `count` paragraphs if that is given.

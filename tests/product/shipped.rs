@@ -47,3 +47,33 @@ fn the_encoder_gives_probabilities_and_the_same_ones_every_time() {
     }
     assert_ne!(rows[1]["scores"]["doubt"], rows[2]["scores"]["doubt"]);
 }
+
+/// A page's example is its block quotation, and the bold part is where the finding starts.
+#[test]
+fn each_rules_example_gets_that_finding() {
+    let folder = Folder::with_defaults();
+    folder.write("tsunagari.toml", "rules.term-drift = \"on\"");
+    let mut expected = Vec::new();
+    for page in std::fs::read_dir(in_repository("docs/rules")).unwrap().map(|entry| entry.unwrap().path()) {
+        let (rule, text) =
+            (page.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&page).unwrap());
+        let example: Vec<&str> =
+            text.lines().filter_map(|line| line.strip_prefix('>')).map(str::trim).collect();
+        let example = example.join("\n");
+        if rule != "README" {
+            folder.write(&format!("{rule}.md"), example.replace("**", ""));
+            expected.push(serde_json::json!([format!("{rule}.md"), rule, example.find("**").unwrap()]));
+        }
+    }
+    let place = |row: &Value| {
+        serde_json::json!([
+            row["path"].as_str().unwrap().trim_start_matches(['.', '/', '\\']),
+            row["rule"],
+            row["start"]
+        ])
+    };
+    let found: Vec<Value> = folder.run("check --format json .").rows().iter().map(place).collect();
+    assert_eq!(expected.len(), 13);
+    expected.retain(|example| !found.contains(example));
+    assert!(expected.is_empty(), "{expected:?} are not among {found:?}");
+}
