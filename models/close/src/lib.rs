@@ -41,6 +41,7 @@ pub fn load() -> Result<Graphs, LoadError> {
         MatMulInteger,
         Max,
         Mul,
+        Neg,
         Not,
         Pad,
         ReduceL2,

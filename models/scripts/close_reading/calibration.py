@@ -13,13 +13,13 @@ from figures import Result
 from head import Head
 from numpy.typing import NDArray
 
-# At each sensitivity: the share of published sentences that may get a warning, and the share of
-# warnings on marked essays that must be right.
-BUDGETS = {"low": (0.001, 0.85), "normal": (0.0035, 0.7), "high": (0.012, 0.5)}
+# At each sensitivity: the least alarm, the share of published sentences that may get a warning, and the
+# share of each rule's warnings on marked essays that must be right.
+BUDGETS = {"low": (0.7, 0.002, 0.8), "normal": (0.55, 0.006, 0.65), "high": (0.4, 0.018, 0.5)}
+# Each rule's part of that share. Most rules use little of theirs.
+FALSE_ALARM_PARTS = dict.fromkeys(naming.RULES, 0.06) | {"off-topic": 0.45, "wrong-connective": 0.17}
 # A warning is given only under a name that is at least this likely.
-LEAST_RULE_SCORE = {"low": 0.3, "normal": 0.2, "high": 0.1}
-# A rule that is right less often than this, in enough tries, speaks only in the review.
-LEAST_RULE_PRECISION, FEWEST_TRIES = 0.5, 8
+LEAST_RULE_PERCENT = 25
 
 
 @torch.no_grad()
@@ -50,37 +50,35 @@ class Sentences:
 
     @staticmethod
     def of(results: list[Result]) -> "Sentences":
-        """Neither the heading nor the first sentence."""
+        """Those that have a label: near the start of an excerpt, a sound sentence may lack its context."""
         inputs = [map(torch.from_numpy, (*logits, example.connectives)) for example, *logits in results]
-        scores = np.concatenate([naming.scores(*given).numpy()[2:] for given in inputs])
-        faulty = np.concatenate(
-            [example.targets[2:, OUTPUTS.index("doubt")] > 0 for example, _, _ in results]
-        )
+        doubt = OUTPUTS.index("doubt")
+        known = np.concatenate([example.weights[:, doubt] > 0 for example, _, _ in results])
+        faulty = np.concatenate([example.targets[:, doubt] > 0 for example, _, _ in results])[known]
+        scores = np.concatenate([naming.scores(*given).numpy() for given in inputs])[known]
         by_rule = scores[:, : len(naming.RULES)]
         return Sentences(scores[:, naming.SCORES.index("alarm")], by_rule.argmax(1), by_rule.max(1), faulty)
 
-    def warned(self, alarm: float, rule_score: float) -> NDArray[np.bool_]:
-        return (self.alarms > alarm) & (self.rule_scores >= rule_score)
+    def warned(self, rule: str, alarm: float, least: float) -> NDArray[np.bool_]:
+        is_named: NDArray[np.bool_] = self.rules == list(naming.RULES).index(rule)
+        return is_named & (self.alarms > alarm) & (self.rule_scores >= least)
 
 
 def thresholds(published: list[Result], marked: list[Result]) -> dict[str, dict[str, float]]:
+    """A rule that meets its budget at no threshold gets none, and speaks only in the review."""
     sound, essays = Sentences.of(published), Sentences.of(marked)
     chosen = {}
-    for sensitivity, (false_alarms, precision) in BUDGETS.items():
-        least = LEAST_RULE_SCORE[sensitivity]
-        alarm = next(
-            float(alarm)
-            for alarm in np.arange(20, 100) / 100
-            if sound.warned(alarm, least).mean() <= false_alarms
-            and essays.faulty[essays.warned(alarm, least)].mean() >= precision
-        )
-        warned, chosen[sensitivity] = essays.warned(alarm, least), {"alarm": alarm}
-        for number, rule in enumerate(naming.RULES):
-            right = essays.faulty[warned & (essays.rules == number)]
-            print(
-                f"{sensitivity}, over {alarm}: {rule} is right {right.sum()} times in {len(right)}",
-                file=sys.stderr,
-            )
-            if len(right) < FEWEST_TRIES or right.mean() >= LEAST_RULE_PRECISION:
-                chosen[sensitivity][rule] = least
+    for sensitivity, (alarm, false_alarms, precision) in BUDGETS.items():
+        chosen[sensitivity] = {"alarm": alarm}
+        for rule, part in FALSE_ALARM_PARTS.items():
+            for least in (percent / 100 for percent in range(LEAST_RULE_PERCENT, 100)):
+                right, wrong = (
+                    essays.faulty[essays.warned(rule, alarm, least)],
+                    sound.warned(rule, alarm, least),
+                )
+                if wrong.mean() <= part * false_alarms and right.sum() >= precision * max(len(right), 1):
+                    chosen[sensitivity][rule] = least
+                    figures = f"right {right.sum()} times in {len(right)}, {wrong.mean():.2%} of published sentences"
+                    print(f"{sensitivity}, {rule} from {least}: {figures}", file=sys.stderr)
+                    break
     return chosen

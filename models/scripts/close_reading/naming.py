@@ -8,18 +8,18 @@ from torch import Tensor
 
 # Each rule, with the outputs that speak for it and the share of each that counts.
 RULES = {
-    "off-topic": {"stray": 1.0, "tangent": 1.0},
+    "off-topic": {"stray": 1.0, "tangent": 0.8},
     "misplaced": {"moved": 0.8, "out-of-order": 0.5},
-    "missing-link": {"gap": 0.4, "leap": 0.7},
-    "wrong-connective": {"wrong-connective": 0.9, "surprise": 1.0},
+    "missing-link": {"gap": 0.4, "leap": 0.9},
+    "wrong-connective": {"wrong-connective": 0.8, "surprise": 1.0},
     "missing-connective": {"missing-connective": 1.0},
     "dangling-reference": {"unclear-reference": 1.0},
     "contradiction": {"contradiction": 1.0},
     "repeated-sentence": {"redundant": 1.0},
 }
 # Real writers' faults are subtler than the ones that we wrote, and the planted tasks notice some of them.
-DOUBT = {"doubt": 0.85, "stray": 0.7, "moved": 0.7, "gap": 0.7, "surprise": 1.0}
-ALARM = {"doubt": 0.85, "stray": 1.0, "moved": 0.5, "gap": 0.3, "surprise": 1.0}
+DOUBT = {"doubt": 0.8, "stray": 0.7, "moved": 0.7, "gap": 0.7, "surprise": 1.0}
+ALARM = {"doubt": 1.0, "stray": 1.0, "moved": 0.7, "surprise": 0.4}
 # A stated relation with this negative log probability is as likely to be wrong as right.
 EVEN_SURPRISE = 4.5
 SCORES = [*RULES, "paragraph-break", "doubt", "alarm"]
