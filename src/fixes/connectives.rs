@@ -94,6 +94,8 @@ pub fn removal(essay: &Essay, index: usize) -> Option<Fix> {
 pub fn replacements(scored: &Scored, index: usize) -> Vec<Fix> {
     let essay = &*scored.essay;
     let Some(stated) = opening::connective(essay, index) else { return Vec::new() };
+    // なぜなら is answered by から at the other end of the sentence, which would be left behind.
+    let is_paired = opening::wording(essay, index, stated.relation).is_none();
     let replace = |phrase: &str| {
         let span = opening::verbatim(essay, index, opening::detachable(essay, index)?)?;
         let edit = Edit::new(span, format!("{phrase}{}", essay.layout().comma(essay.language(index))));
@@ -101,7 +103,8 @@ pub fn replacements(scored: &Scored, index: usize) -> Vec<Fix> {
         let title = Message::new("replace-connective").with("old", old).with("new", phrase);
         Some(Fix { title, edits: edits::reword(essay, edit)? })
     };
-    let others =
-        likely_relations(scored, index).into_iter().filter(|relation| !relation.is_like(stated.relation));
+    let others = likely_relations(scored, index)
+        .into_iter()
+        .filter(|relation| !is_paired && !relation.is_like(stated.relation));
     worded(essay, index, others).into_iter().filter_map(replace).chain(removal(essay, index)).collect()
 }

@@ -27,7 +27,7 @@ pub fn of(analysis: &Analysis, report: &Report) -> Vec<Fix> {
     // A verdict is a guess, so the one fix that loses words comes last.
     let removal =
         || edits::remove(essay, index).map(|edits| Fix { title: Message::new("remove-sentence"), edits });
-    let cures = |fix: &Fix| trial::cures(analysis, &fix.edits, index);
+    let cures = |fix: &Fix| trial::cures(analysis, &fix.edits, index, 1.0);
     let reworded = |fixes: Vec<Fix>| fixes.into_iter().filter(cures).take(MOST_FIXES).collect();
     match rule {
         Rule::OffTopic | Rule::Misplaced => {

@@ -28,6 +28,9 @@ const HOME_BONUS: f32 = 2.0;
 const LEAST_FIT: f32 = -0.5;
 const LEAST_FIT_FOR_A_STRAY: f32 = 1.0;
 
+/// A tangent slips just under the threshold in many places, and belongs in none of them.
+const MOST_DOUBT: f32 = 0.3;
+
 /// A gap between sentences, named by the one before it.
 #[derive(Clone, Copy)]
 struct Fit {
@@ -87,7 +90,12 @@ fn search(scored: &Scored, index: usize, rule: Rule) -> Vec<Place> {
     let shortlist =
         glanced.filter(|&(rank, after)| rank < SHORTLIST || Some(after) == home).map(|(_, after)| after);
     let least = if rule == Rule::OffTopic { LEAST_FIT_FOR_A_STRAY } else { LEAST_FIT };
-    let present = -logit(scored.quick_scores(index).likeliest_fault());
+    // The quick scorer may see nothing wrong where the close reading does.
+    let present = if scored.is_read_closely(index) {
+        least
+    } else {
+        -logit(scored.quick_scores(index).likeliest_fault())
+    };
     let is_better = |fit: &Fit| fit.soundness > present.max(least) || Some(fit.after) == home;
     let fits = rank(shortlist.collect(), STUDY).into_iter().filter(is_better);
     fits.flat_map(|fit| places_at(essay, index, fit)).collect()
@@ -116,7 +124,7 @@ pub fn moves(analysis: &Analysis, index: usize, rule: Rule) -> impl Iterator<Ite
             Place::After(other) => other + 1,
             Place::Before(other) => other,
         };
-        let is_cured = trial::cures(analysis, &edits, next - usize::from(index < next));
+        let is_cured = trial::cures(analysis, &edits, next - usize::from(index < next), MOST_DOUBT);
         is_cured.then(|| Fix { title: title(essay, index, place), edits })
     })
 }

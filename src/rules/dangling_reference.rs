@@ -41,10 +41,15 @@ static PRONOUN: Pattern = Pattern::new(
 fn pointed_phrases(essay: &Essay, index: usize) -> impl Iterator<Item = (Span, bool)> {
     let (text, words) = (essay.prose.text(index), &essay.parsed(index).words);
     DETERMINER.of(essay.language(index)).find_iter(text).filter_map(move |determiner| {
+        let is_singular =
+            ["this ", "that "].iter().any(|word| determiner.as_str().eq_ignore_ascii_case(word));
         let (mut phrase, mut is_known, mut end) = (None, false, determiner.end());
         for word in words.iter().skip_while(|word| word.span().start < determiner.end()) {
             let adjoins = text.get(end..word.span().start).is_some_and(|gap| gap.trim().is_empty());
-            if !adjoins || phrase.is_some() && !word.class.is_noun() || !word.class.is_nominal() {
+            // In "This helps people", the word after the determiner is a verb.
+            let spelling = word.span().of(text);
+            let is_verb = is_singular && spelling.ends_with('s') && !spelling.ends_with("ss");
+            if is_verb || !adjoins || phrase.is_some() && !word.class.is_noun() || !word.class.is_nominal() {
                 break;
             }
             end = word.span().end;

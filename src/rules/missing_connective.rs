@@ -1,7 +1,7 @@
 //! `missing-connective`: a turn with no signal.
 
 use super::learned::{Explanation, Learned};
-use super::{Finding, opening};
+use super::{Finding, Pattern, opening};
 use crate::config::Rule;
 use crate::language::Relation;
 use crate::messages::Message;
@@ -11,6 +11,12 @@ pub const LEARNED: Learned = Learned { rule: Rule::MissingConnective, explain };
 
 /// A second connective is named if it is at least this likely, beside the first.
 const RUNNER_UP_SHARE: f32 = 0.4;
+
+/// A signal need not open its sentence.
+static SIGNAL: Pattern = Pattern::new(
+    r"[、，](?:しかし|一方|たとえば|例えば|むしろ)",
+    r"(?i-u)\b(?:however|though|nevertheless|therefore|instead|for (?:example|instance)|on the other hand)\b",
+);
 
 /// One or two, best first. Going straight on needs no signal.
 pub fn fitting(scored: &Scored, index: usize) -> Vec<&'static str> {
@@ -26,7 +32,7 @@ pub fn fitting(scored: &Scored, index: usize) -> Vec<&'static str> {
 }
 
 fn explain(scored: &Scored, index: usize) -> Option<Explanation> {
-    if scored.essay.parsed(index).cues.connective.is_some() {
+    if scored.essay.parsed(index).cues.connective.is_some() || SIGNAL.find(&scored.essay, index).is_some() {
         return None;
     }
     let phrases = match fitting(scored, index)[..] {

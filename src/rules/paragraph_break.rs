@@ -19,7 +19,7 @@ use crate::text::excerpt;
 const BREAK_BONUS: f32 = 0.3;
 /// The standard deviation of a paragraph's log length, below the target and above it.
 const SHORT_SPREAD: f32 = 1.2;
-const LONG_SPREAD: f32 = 0.6;
+const LONG_SPREAD: f32 = 0.55;
 /// Added again before "Second, …", which announces a new point.
 const SIGNPOST_BONUS: f32 = 1.0;
 /// Rules out a paragraph of one sentence, unless a requested count needs it.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Finding;
+use super::series::ITEM;
 use crate::config::{Rule, Settings};
 use crate::edits;
 use crate::messages::Message;
@@ -20,13 +21,22 @@ pub fn advise(scored: &Scored, paragraph: Range<usize>, settings: &Settings) -> 
     let probability =
         scored.scores(index).get(Rule::ParagraphBreak).filter(|&p| p < MOST_BREAK_PROBABILITY)?;
     let previous = essay.prose.paragraph(index - 1);
-    let has_scrap = previous.len().min(paragraph.len()) == 1;
+    let opens = essay.marks(previous.start).opens_section;
+    let closes = paragraph.end == essay.len() || essay.marks(paragraph.end).opens_section;
+    // A thesis or a conclusion may well stand alone beside a full paragraph.
+    let has_scrap = match (previous.len() == 1, paragraph.len() == 1) {
+        (true, true) => true,
+        (true, false) => !opens,
+        (false, true) => !closes,
+        (false, false) => false,
+    };
+    let is_signpost = || ITEM.find(essay, index).is_some();
     // No longer than the target, so that a join is never followed by advice to split again.
     let fits = || {
         essay.characters(previous.start..paragraph.end) as f32
             <= settings.paragraph_length.of(essay.language(index))
     };
-    (has_scrap && fits() && edits::join(essay, index).is_some()).then(|| Finding {
+    (has_scrap && !is_signpost() && fits() && edits::join(essay, index).is_some()).then(|| Finding {
         confidence: Some(1.0 - probability),
         ..Finding::new(Rule::ParagraphJoin, message())
     })

@@ -3,6 +3,7 @@
 use super::learned::{Explanation, Learned};
 use super::{Finding, opening};
 use crate::config::Rule;
+use crate::language::Relation;
 use crate::messages::Message;
 use crate::scoring::Scored;
 
@@ -12,7 +13,10 @@ pub const LEARNED: Learned = Learned { rule: Rule::WrongConnective, explain };
 const LEAST_SHARE: f32 = 0.4;
 
 fn explain(scored: &Scored, index: usize) -> Option<Explanation> {
-    let stated = opening::connective(&scored.essay, index)?;
+    // とくに, "in fact" and a それでは with no comma are often plain parts of their sentences.
+    opening::detachable(&scored.essay, index)?;
+    let stated =
+        opening::connective(&scored.essay, index).filter(|stated| stated.relation != Relation::Emphasis)?;
     let (likeliest, share) = *scored.relations(index).first()?;
     if likeliest.is_like(stated.relation) {
         return None;

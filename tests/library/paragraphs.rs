@@ -111,6 +111,13 @@ fn a_join_is_advised_only_where_it_has_a_fix() {
 }
 
 #[test]
+fn a_thesis_a_signpost_and_a_conclusion_keep_their_paragraphs() {
+    let text = "私は賛成だ。\n\n費用が安い。工期も短い。\n\n話は変わる。\n\n第二に、駅に近い。道も広い。\n\nぜひ進めたい。";
+    let never_breaks = Quick::new(|_, _| sound());
+    assert_eq!(advised(&analyse_by(never_breaks.alone(), text), ParagraphJoin), ["話は変わる。"]);
+}
+
+#[test]
 fn the_newline_setting_says_what_a_line_of_plain_text_is() {
     let read = |text: &str, newline: &str| {
         let project = project(Quick::usual().alone(), json!({ "newline": newline }));

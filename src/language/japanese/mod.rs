@@ -22,7 +22,8 @@ impl Grammar for Japanese {
     }
 
     fn attachment(&self, phrase: &str, rest: &str) -> Attachment {
-        if rest.starts_with(['、', '，', ',']) || DETACHABLE.split(' ').any(|known| known == phrase) {
+        if rest.starts_with(['、', '，', '､', ',']) || DETACHABLE.split(' ').any(|known| known == phrase)
+        {
             Attachment::Detachable
         } else if NOUNS.contains(&phrase) && rest.starts_with(['は', 'が', 'を', 'に', 'の', 'も']) {
             Attachment::Literal
