@@ -33,7 +33,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo build --release --locked
       - name: Check that the binary finds the sample's stray sentence
-        run: ("$BINARY" check samples/library.md || true) | grep off-topic
+        run: ("$BINARY" check samples/bicycles.md || true) | grep off-topic
       - run: npm ci && npm run package -- "../../$BINARY" "$TARGET"
         working-directory: editors/vscode
       - name: Archive the binary with its licences

@@ -12,16 +12,12 @@ if stage == "dismiss" then
   t.wait_flagged("サッカーの試合", false)
   vim.cmd("%s/図書館があれば/近くに図書館があれば/ | write")
 else
-  local published = false
-  vim.api.nvim_create_autocmd("DiagnosticChanged", {
-    callback = function()
-      published = true
-    end,
-  })
   t.open(path)
-  t.wait("diagnostics", function()
-    return published
-  end)
+  -- The flow map is not given until the close reading has finished.
+  local command = { command = "tsunagari.flowMap", arguments = { { uri = vim.uri_from_bufnr(0) } } }
+  assert(
+    vim.lsp.get_clients({ bufnr = 0 })[1]:request_sync("workspace/executeCommand", command, 20000, 0).result
+  )
   assert(not t.flagged("サッカーの試合"), "the dismissal was forgotten")
   t.find("サッカーの試合")
   t.act("「サッカーの試合で…」への指摘を元に戻す")

@@ -1,6 +1,8 @@
 vim.opt.runtimepath:append("editors/neovim")
 local t = dofile("editors/neovim/tests/helpers.lua")
-require("tsunagari").setup({ cmd = { t.binary, "serve" }, settings = { locale = "en" } })
+-- The essays' planted sentences are all that these tests count on the models to find.
+local settings = { locale = "en", rules = { ["missing-connective"] = "off" } }
+require("tsunagari").setup({ cmd = { t.binary, "serve" }, settings = settings })
 vim.ui.select = function(items, _, choose)
   choose(items[1], 1)
 end
@@ -32,7 +34,9 @@ local function write_essay(lines, strays)
     return (table.concat(vim.fn.getline(1, "$")):gsub(" ", ""))
   end
   local line_count, before = vim.fn.line("$"), words()
-  vim.fn.cursor(lenses()[1].range.start.line + 1, 1)
+  -- The close reading may yet move a lens, so the long paragraph is found by its length.
+  local widths = vim.tbl_map(vim.fn.strdisplaywidth, vim.fn.getline(1, "$"))
+  vim.fn.cursor(vim.fn.index(widths, vim.fn.max(widths)) + 1, 1)
   vim.lsp.codelens.run()
   t.wait("the paragraph to split", function()
     return vim.fn.line("$") == line_count + 2

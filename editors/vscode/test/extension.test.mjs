@@ -22,6 +22,8 @@ const settings = {
   "files.autoSave": "afterDelay",
   "files.autoSaveDelay": 50,
   "tsunagari.locale": "ja",
+  // The essays' planted sentences are all that these tests count on the models to find.
+  "tsunagari.rules.missing-connective": "off",
 };
 let server, browser, page;
 
