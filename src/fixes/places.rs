@@ -27,6 +27,7 @@ const HOME_BONUS: f32 = 2.0;
 /// The log-odds that a place must reach. A sentence foreign to the whole text goes only to a convincing one.
 const LEAST_FIT: f32 = -0.5;
 const LEAST_FIT_FOR_A_STRAY: f32 = 1.0;
+const LEAST_GAIN_FOR_A_STRAY: f32 = 2.0;
 
 /// A tangent slips just under the threshold in many places, and belongs in none of them.
 const MOST_DOUBT: f32 = 0.3;
@@ -89,14 +90,14 @@ fn search(scored: &Scored, index: usize, rule: Rule) -> Vec<Place> {
     let glanced = rank(gaps.collect(), GLANCE).into_iter().map(|fit| fit.after).enumerate();
     let shortlist =
         glanced.filter(|&(rank, after)| rank < SHORTLIST || Some(after) == home).map(|(_, after)| after);
-    let least = if rule == Rule::OffTopic { LEAST_FIT_FOR_A_STRAY } else { LEAST_FIT };
-    // The quick scorer may see nothing wrong where the close reading does.
-    let present = if scored.is_read_closely(index) {
-        least
-    } else {
-        -logit(scored.quick_scores(index).likeliest_fault())
+    let present = -logit(scored.quick_scores(index).likeliest_fault());
+    let least = match rule {
+        Rule::OffTopic => LEAST_FIT_FOR_A_STRAY.max(present + LEAST_GAIN_FOR_A_STRAY),
+        // The quick scorer may see nothing wrong where the close reading does.
+        _ if scored.is_read_closely(index) => LEAST_FIT,
+        _ => LEAST_FIT.max(present),
     };
-    let is_better = |fit: &Fit| fit.soundness > present.max(least) || Some(fit.after) == home;
+    let is_better = |fit: &Fit| fit.soundness > least || Some(fit.after) == home;
     let fits = rank(shortlist.collect(), STUDY).into_iter().filter(is_better);
     fits.flat_map(|fit| places_at(essay, index, fit)).collect()
 }

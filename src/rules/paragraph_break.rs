@@ -17,6 +17,7 @@ use crate::text::excerpt;
 
 /// Added to a joint's log-odds. It and the spreads were set on held-out paragraphs of the corpus.
 const BREAK_BONUS: f32 = 0.3;
+const LIKELY_TANGENT: f32 = 0.8;
 /// The standard deviation of a paragraph's log length, below the target and above it.
 const SHORT_SPREAD: f32 = 1.2;
 const LONG_SPREAD: f32 = 0.55;
@@ -42,6 +43,10 @@ struct Joint {
 fn gain(scored: &Scored, index: usize) -> Option<f32> {
     let (essay, probability) = (&scored.essay, scored.scores(index).get(Rule::ParagraphBreak)?);
     let is_signpost = |index: usize| ITEM.find(essay, index).is_some();
+    // The subject changes on both sides of a tangent, and a new paragraph does not repair it.
+    if [index - 1, index].iter().any(|&side| scored.scores(side).get(Rule::OffTopic) > Some(LIKELY_TANGENT)) {
+        return None;
+    }
     // A signpost stays with the sentences that it introduces.
     if !essay.marks(index).finished || is_signpost(index - 1) || !edits::can_open_paragraph(essay, index) {
         return None;

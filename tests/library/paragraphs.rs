@@ -96,6 +96,18 @@ fn a_wall_of_a_school_essays_length_is_divided_at_its_best_joint() {
 }
 
 #[test]
+fn no_break_is_proposed_beside_a_tangent() {
+    let text = paragraphs(JAPANESE)[2][..10].concat();
+    for (tangent, expected) in [(0.01, 1), (0.95, 0)] {
+        let quick = Quick::new(move |run, index| {
+            let turns = mentions(&run[index], "建て替え");
+            if turns { sound().with(ParagraphBreak, 0.9).with(Rule::OffTopic, tangent) } else { sound() }
+        });
+        assert_eq!(advised(&analyse_by(quick.alone(), &text), ParagraphBreak).len(), expected);
+    }
+}
+
+#[test]
 fn a_join_is_advised_only_where_it_has_a_fix() {
     let analysis = analyse(
         "雨が降った。\n\n川が増えた。\n\n```\n図\n```\n\n橋は無事だった。\n\n「渡ろう。」\n\nさて、昼だ。",
