@@ -15,9 +15,8 @@ else
   t.open(path)
   -- The flow map is not given until the close reading has finished.
   local command = { command = "tsunagari.flowMap", arguments = { { uri = vim.uri_from_bufnr(0) } } }
-  assert(
-    vim.lsp.get_clients({ bufnr = 0 })[1]:request_sync("workspace/executeCommand", command, 20000, 0).result
-  )
+  local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+  assert(client:request_sync("workspace/executeCommand", command, 20000, 0).result, "there is no flow map")
   assert(not t.flagged("サッカーの試合"), "the dismissal was forgotten")
   t.find("サッカーの試合")
   t.act("「サッカーの試合で…」への指摘を元に戻す")
