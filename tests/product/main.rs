@@ -3,6 +3,7 @@
 mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
+mod continuous_integration;
 mod formats;
 mod includes;
 mod limits;
