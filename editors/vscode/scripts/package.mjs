@@ -1,5 +1,5 @@
 // Builds tsunagari-TARGET.vsix around a binary, with settings taken from that binary's schema.
-//   npm run package -- BINARY [TARGET]
+//   npm run package -- [BINARY [TARGET]]
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as os from "node:os";
@@ -21,9 +21,13 @@ function leaves(name, schema) {
     : [[name, schema]];
 }
 
-const [given = "../../target/release/tsunagari", target = `${process.platform}-${process.arch}`] =
-  process.argv.slice(2);
-const binary = path.resolve(given);
+const [given, target = `${process.platform}-${process.arch}`] = process.argv.slice(2);
+const program = target.startsWith("win32") ? "tsunagari.exe" : "tsunagari";
+const binary = path.resolve(given ?? path.join("../../target/release", program));
+if (!fs.existsSync(binary)) {
+  console.error(`${binary} does not exist. Build it first: cargo build --release --locked`);
+  process.exit(2);
+}
 const files = ["package.json", "package.nls.json", "package.nls.ja.json"];
 const [manifest, english, japanese] = files.map((file) => JSON.parse(fs.readFileSync(file, "utf8")));
 
@@ -45,7 +49,7 @@ for (const [index, content] of [manifest, english, japanese].entries()) {
   fs.writeFileSync(path.join(stage, files[index] ?? ""), JSON.stringify(content, null, 2));
 }
 const copies = {
-  [`bin/tsunagari${path.extname(binary)}`]: binary,
+  [`bin/${program}`]: binary,
   "README.md": "README.md",
   l10n: "l10n",
   "LICENSE-MIT": "../../LICENSE-MIT",
