@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
-use crate::language::Parsed;
-use crate::language::{Lexicon, Word};
+use crate::language::{Lexicon, Parsed, Word};
 
 /// A stretch of this many sentences without a member is a gap.
 pub const SHORTEST_GAP: usize = 3;
 /// After this many, the chain has ended.
 const LONGEST_GAP: usize = 12;
+/// What the chains do at a joint follows from the members within this many sentences.
+pub const REACH: usize = LONGEST_GAP + 2;
 
 /// In one sentence. With `LONGEST_GAP`, this bounds the stack.
 const MOST_NOUNS: usize = 200;
@@ -19,6 +20,8 @@ pub struct Member {
     /// Its index in the sentence's words.
     pub word: usize,
     pub modifier: u32,
+    /// In a chain, those that the chain still had once this member had joined.
+    pub senses: Senses,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,7 +43,7 @@ fn senses(lexicon: &Lexicon, word: &Word) -> Senses {
 
 /// Chains are kept on a stack, most recently extended on top. A word joins the first chain that
 /// shares a sense with it, which settles the sense of both by the nearest context.
-pub fn build(mentions: impl Iterator<Item = (Member, Senses)>) -> Vec<Chain> {
+pub fn build(mentions: impl Iterator<Item = Member>) -> Vec<Chain> {
     struct Open {
         senses: Senses,
         chain: usize,
@@ -48,7 +51,7 @@ pub fn build(mentions: impl Iterator<Item = (Member, Senses)>) -> Vec<Chain> {
     }
     let mut stack: Vec<Open> = Vec::with_capacity(64);
     let mut chains: Vec<Chain> = Vec::with_capacity(64);
-    for (member, senses) in mentions {
+    for member @ Member { senses, .. } in mentions {
         stack.drain(..stack.partition_point(|open| member.sentence - open.last_sentence > LONGEST_GAP + 1));
         let shared = |sense: u32| (sense == senses[0]) | (sense == senses[1]);
         let place = stack.iter().rposition(|open| shared(open.senses[0]) | shared(open.senses[1]));
@@ -60,21 +63,41 @@ pub fn build(mentions: impl Iterator<Item = (Member, Senses)>) -> Vec<Chain> {
             None => (senses, chains.len()),
         };
         chains.resize_with(chains.len().max(chain + 1), Chain::default);
-        chains[chain].members.push(member);
+        chains[chain].members.push(Member { senses, ..member });
         stack.push(Open { senses, chain, last_sentence: member.sentence });
     }
     chains
 }
 
+pub fn nouns(sentence: usize, parsed: &Parsed) -> impl Iterator<Item = Member> {
+    let lexicon = Lexicon::of(parsed.language);
+    let nouns = parsed.words.iter().enumerate().filter(|(_, word)| word.class.is_noun()).take(MOST_NOUNS);
+    nouns.map(move |(index, word)| Member {
+        sentence,
+        word: index,
+        modifier: word.modifier,
+        senses: senses(lexicon, word),
+    })
+}
+
 /// Every noun is in exactly one of the chains, if only by itself.
 pub fn of_nouns<'a>(sentences: impl Iterator<Item = &'a Parsed>) -> Vec<Chain> {
-    build(sentences.enumerate().flat_map(|(sentence, parsed)| {
-        let lexicon = Lexicon::of(parsed.language);
-        let nouns = parsed.words.iter().enumerate().filter(|(_, word)| word.class.is_noun()).take(MOST_NOUNS);
-        nouns.map(move |(index, word)| {
-            (Member { sentence, word: index, modifier: word.modifier }, senses(lexicon, word))
-        })
-    }))
+    build(sentences.enumerate().flat_map(|(sentence, parsed)| nouns(sentence, parsed)))
+}
+
+/// Each sentence's members, in order and numbered as if it stood first, with their chains' senses and
+/// latest modifiers. Built again from `REACH` sentences of these, chains go on as they would have.
+pub fn settled(chains: &[Chain], sentences: usize) -> Vec<Vec<Member>> {
+    let mut settled = vec![Vec::new(); sentences];
+    for chain in chains {
+        let mut modifier = 0;
+        for &member in &chain.members {
+            modifier = if member.modifier == 0 { modifier } else { member.modifier };
+            settled[member.sentence].push(Member { sentence: 0, modifier, ..member });
+        }
+    }
+    settled.iter_mut().for_each(|members| members.sort_unstable_by_key(|member| member.word));
+    settled
 }
 
 impl Chain {
@@ -127,7 +150,7 @@ mod tests {
     use super::*;
 
     fn member(sentence: usize) -> Member {
-        Member { sentence, word: 0, modifier: 0 }
+        Member { sentence, word: 0, modifier: 0, senses: [0; 2] }
     }
 
     /// Chains b, c and d of Mochizuki et al.'s figure 1. Sentences count from 1, as there, so the
@@ -150,7 +173,7 @@ mod tests {
     fn the_most_recent_chain_picks_the_sense() {
         let (money, river) = (1, 2);
         let words = [[money; 2], [river; 2], [money, river], [money; 2], [money, river]];
-        let chains = build(words.into_iter().enumerate().map(|(n, senses)| (member(n), senses)));
+        let chains = build(words.into_iter().enumerate().map(|(n, senses)| Member { senses, ..member(n) }));
         let sentences: Vec<Vec<_>> =
             chains.iter().map(|c| c.members.iter().map(|m| m.sentence).collect()).collect();
         assert_eq!(sentences, [vec![0, 3, 4], vec![1, 2]]);

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::chains::{self, Points};
-use crate::language::Parsed;
-use crate::language::{Cues, Relation};
+use super::chains::{self, Chain, Points};
+use crate::language::{Cues, Parsed, Relation};
 
 pub const PARAMETERS: usize = 23;
 pub type Parameters = [f32; PARAMETERS];
@@ -47,15 +46,18 @@ pub fn parameters(before: &Cues, after: &Cues, chains: Points) -> Parameters {
 
 /// The parameters of the joint before each sentence but the first.
 pub fn joints(text: &[&Parsed]) -> Vec<Parameters> {
-    let points = chains::points(&chains::of_nouns(text.iter().copied()), text.len());
+    joints_given(text, &chains::of_nouns(text.iter().copied()))
+}
+
+pub fn joints_given(text: &[&Parsed], chains: &[Chain]) -> Vec<Parameters> {
+    let points = chains::points(chains, text.len());
     (1..text.len()).map(|after| parameters(&text[after - 1].cues, &text[after].cues, points[after])).collect()
 }
 
 /// What texts are clustered by: each parameter's mean over the joints.
 pub fn profile(joints: &[Parameters]) -> Parameters {
-    std::array::from_fn(|parameter| {
-        joints.iter().map(|joint| joint[parameter]).sum::<f32>() / joints.len().max(1) as f32
-    })
+    let add = |sums: Parameters, joint: &Parameters| std::array::from_fn(|which| sums[which] + joint[which]);
+    joints.iter().fold([0.0; PARAMETERS], add).map(|sum| sum / joints.len().max(1) as f32)
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+use super::paper::Paper;
 use super::{Method, Model, Scorer};
 use crate::language::Language;
 
@@ -62,10 +63,16 @@ impl Models {
         })
     }
 
-    pub fn is_paper(&self, language: Language) -> bool {
-        match self {
-            Self::File(model) => model.language == language && matches!(model.method, Method::Paper(_)),
-            _ => matches!(self, Self::Paper),
+    /// The papers' models, if they are the ones that serve this language.
+    pub fn paper(&self, language: Language) -> Option<&Paper> {
+        let model = match self {
+            Self::File(model) if model.language == language => model,
+            Self::Paper => self.model(language),
+            _ => return None,
+        };
+        match &model.method {
+            Method::Paper(paper) => Some(paper),
+            Method::Network { .. } => None,
         }
     }
 

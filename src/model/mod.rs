@@ -6,6 +6,7 @@ mod file;
 pub mod graph;
 pub mod network;
 pub mod paper;
+pub mod trace;
 
 pub use choice::Models;
 

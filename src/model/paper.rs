@@ -11,6 +11,9 @@ use crate::features::surface::{self, PARAMETERS, Parameters};
 use crate::language::Parsed;
 use crate::scores::Scores;
 
+/// The scores that they give.
+pub const SCORED: [Rule; 2] = [Rule::MissingLink, Rule::ParagraphBreak];
+
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
@@ -54,11 +57,21 @@ pub fn judge_in_order(
 impl Coherence {
     /// The classifier's value for each sentence but the first.
     pub fn values(&self, text: &[&Parsed]) -> Vec<f32> {
-        let mut values = Vec::with_capacity(text.len());
+        self.values_after(Vec::with_capacity(text.len()), text)
+    }
+
+    /// The same, when the first `values` are known.
+    pub fn values_after(&self, mut values: Vec<f32>, text: &[&Parsed]) -> Vec<f32> {
         judge_in_order(text.len(), self.context, |range| {
-            let value = self.classifier.value(&segment::vector(&text[range], self.features, self.context));
-            values.push(value);
-            value > 0.0
+            let joint = range.end() - 1;
+            if joint == values.len() {
+                values.push(self.classifier.value(&segment::vector(
+                    &text[range],
+                    self.features,
+                    self.context,
+                )));
+            }
+            values[joint] > 0.0
         });
         values
     }
@@ -126,12 +139,17 @@ impl Paper {
 
     /// Scores a whole section, since a text's cluster and its verdicts depend on all of it.
     pub fn score(&self, section: &[&Parsed]) -> Vec<Scores> {
-        let values =
-            self.coherence.values(section).into_iter().zip(self.segmenter.values(&surface::joints(section)));
-        let scores = values.map(|(incoherence, breakability)| {
-            Scores::NONE
-                .with(Rule::MissingLink, self.coherence_scaling.probability(incoherence))
-                .with(Rule::ParagraphBreak, self.segmenter_scaling.probability(breakability))
+        self.scores(&self.coherence.values(section), &surface::joints(section))
+    }
+
+    /// From the classifier's value and the parameters at each joint of a section.
+    pub(super) fn scores(&self, values: &[f32], joints: &[Parameters]) -> Vec<Scores> {
+        let scores = values.iter().zip(self.segmenter.values(joints)).map(|(&incoherence, breakability)| {
+            let probabilities = [
+                self.coherence_scaling.probability(incoherence),
+                self.segmenter_scaling.probability(breakability),
+            ];
+            SCORED.into_iter().zip(probabilities).collect()
         });
         std::iter::once(Scores::NONE).chain(scores).collect()
     }

@@ -1,6 +1,7 @@
 //! An essay with its scores. The quick ones come with every edit; the close ones arrive later.
 
 mod close;
+mod paper;
 mod quick;
 mod scorers;
 mod staleness;
@@ -18,6 +19,7 @@ use anyhow::Result;
 use crate::config::{Rule, Sensitivity};
 use crate::essay::Essay;
 use crate::model::Encoding;
+use crate::model::trace::Trace;
 use crate::prose::Syntax;
 use crate::scores::Scores;
 use close::Late;
@@ -34,6 +36,8 @@ pub struct Scored {
     scorers: Scorers,
     prepared: Arc<Vec<Arc<Prepared>>>,
     quick: Arc<Vec<Scores>>,
+    /// Empty unless the papers' models are in use.
+    traces: Arc<Vec<Trace>>,
     /// Empty at quick depth.
     late: Vec<Option<Arc<Late>>>,
 }
@@ -58,13 +62,21 @@ impl Scored {
         };
         let known = previous.map_or(&[][..], |previous| &previous.prepared);
         let prepared = Arc::new(essay.for_new_sentences(&alignment, known, cancelled, prepare)?);
-        let staleness = match previous {
-            Some(old) => Staleness::after_edit(alignment, &essay, &old.essay, |index| scorer(index).reach()),
+        let reach = |index: usize| scorers.reach_of_an_edit(essay.language(index));
+        let mut staleness = match previous {
+            Some(old) => Staleness::after_edit(alignment, &essay, &old.essay, reach),
             None => Staleness::everywhere(essay.len()),
         };
         let (essay, scorers) = (Arc::new(essay), scorers.clone());
-        let mut scored = Self { essay, scorers, prepared, quick: Arc::default(), late: Vec::new() };
-        scored.quick = Arc::new(scored.score_quickly(&staleness, previous, cancelled)?);
+        let mut scored = Self {
+            essay,
+            scorers,
+            prepared,
+            quick: Arc::default(),
+            traces: Arc::default(),
+            late: Vec::new(),
+        };
+        scored.score_quickly(&mut staleness, previous, cancelled)?;
         scored.late = scored.carry_over(&staleness.alignment, previous);
         Ok((scored, staleness))
     }

@@ -1,6 +1,7 @@
 //! Runs the quick scorer: on what an edit made stale, and on arrangements that a fix might make.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
@@ -56,19 +57,19 @@ impl Scored {
     }
 
     pub(super) fn score_quickly(
-        &self,
-        staleness: &Staleness,
+        &mut self,
+        staleness: &mut Staleness,
         previous: Option<&Self>,
         cancelled: &AtomicBool,
-    ) -> Result<Vec<Scores>> {
-        let prose = &self.essay.prose;
+    ) -> Result<()> {
         let kept = |index: usize| Some(previous?.quick[staleness.alignment.origin(index)?]);
         let mut scores: Vec<Scores> =
             (0..self.essay.len()).map(|index| kept(index).unwrap_or_default()).collect();
-        let stale: Vec<usize> = staleness.stale(0).collect();
+        self.traces = Arc::new(self.score_by_papers(&mut scores, staleness, previous, cancelled)?);
+        let prose = &self.essay.prose;
+        let stale: Vec<usize> = staleness.stale(0).filter(|&index| self.paper(index).is_none()).collect();
         let runs = stale.chunk_by(|&a, &b| a + 1 == b && !self.essay.marks(b).opens_section);
-        let batches: Vec<&[usize]> =
-            runs.flat_map(|run| run.chunks(BATCH.max(self.quick_scorer(run[0]).reach()))).collect();
+        let batches: Vec<&[usize]> = runs.flat_map(|run| run.chunks(BATCH)).collect();
         let score = |batch: &[usize]| {
             let (first, last, scorer) = (batch[0], batch[batch.len() - 1], self.quick_scorer(batch[0]));
             let context = prose.nearby(first, scorer.reach()).start..prose.nearby(last, scorer.reach()).end;
@@ -83,7 +84,8 @@ impl Scored {
                 scores[index] = scores[index].with(Score::Alarm, self.alarm(&scores, index));
             }
         }
-        Ok(scores)
+        self.quick = Arc::new(scores);
+        Ok(())
     }
 
     /// How likely a fault is, or would be if a more suspect neighbour were not there.

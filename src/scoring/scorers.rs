@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::close::CloseReader;
 use crate::language::Language;
-use crate::model::{Models, Scorer};
+use crate::model::{Models, Scorer, trace};
 
 #[derive(Clone, Default)]
 pub struct Scorers {
@@ -24,8 +24,13 @@ impl Scorers {
         self.quick.get(language)
     }
 
+    /// How far on each side of an edit the quick scores are always worked out again.
+    pub(super) fn reach_of_an_edit(&self, language: Language) -> usize {
+        if self.quick.paper(language).is_some() { trace::REACH } else { self.quick(language).reach() }
+    }
+
     /// The papers' methods stand alone.
     pub fn close(&self, language: Language) -> Option<&dyn CloseReader> {
-        self.close.as_deref().filter(|_| !self.quick.is_paper(language))
+        self.close.as_deref().filter(|_| self.quick.paper(language).is_none())
     }
 }

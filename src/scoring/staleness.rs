@@ -50,6 +50,10 @@ impl Staleness {
         }
     }
 
+    pub(super) fn set_rescored(&mut self, rescored: Vec<bool>) {
+        self.distances = distances(rescored.into_iter(), |_| false);
+    }
+
     /// Whether a sentence is within `margin` of one that was scored again.
     pub fn is_stale(&self, index: usize, margin: usize) -> bool {
         self.distances[index] as usize <= margin

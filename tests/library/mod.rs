@@ -13,6 +13,7 @@ mod learned_rules;
 mod limits;
 mod lost_edits;
 mod pages;
+mod paper_model;
 mod paragraphs;
 mod protocol;
 mod review;
