@@ -7,8 +7,9 @@ use serde_json::json;
 use crate::config::Depth;
 use crate::project::{Layers, Project};
 use crate::training::corpus::Corpus;
+use crate::training::paper::{coherence_tables, segmentation_tables};
 use crate::training::table::Table;
-use crate::training::{essays, gold, network, paper::experiments};
+use crate::training::{essays, gold, network};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -88,14 +89,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
         Experiment::Coherence { train, test } => {
             let training = Corpus::read(std::slice::from_ref(train), None)?;
-            experiments::coherence(
+            coherence_tables::all(
                 &training,
                 &Corpus::read(std::slice::from_ref(test), Some(training.language))?,
                 seed,
             )?
         }
         Experiment::Segmentation { paths, texts } => {
-            experiments::segmentation(&Corpus::read(paths, None)?, *texts, seed)?
+            segmentation_tables::all(&Corpus::read(paths, None)?, *texts, seed)?
         }
         Experiment::Roles { treebank } => vec![gold::roles(treebank)?],
         Experiment::Labelled { csv } => vec![gold::incoherent_sentences(csv, models)?],

@@ -40,6 +40,15 @@ pub struct Setup {
     pub examples: u32,
 }
 
+/// Above what value a classifier flags a sentence.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Threshold {
+    /// Its own, as fitted on as many incoherent examples as coherent ones.
+    Untuned,
+    /// The one with the best mean F on other training texts.
+    Tuned,
+}
+
 /// The passages long enough to lose sentences and still make a text.
 pub fn pool(corpus: &Corpus, wanted: impl Fn(&Passage) -> bool) -> Option<Pool<'_>> {
     Pool::new(&[corpus], 0.5, |passage| {
@@ -90,6 +99,7 @@ fn examples(
 pub fn fit(
     pool: &Pool<'_>,
     setup: Setup,
+    threshold: Threshold,
     skips: &[usize],
     rng: &mut Random,
     progress: &Progress,
@@ -99,10 +109,12 @@ pub fn fit(
         progress.advance(1);
         let classifier = setup.learner.fit(examples, rng)?;
         progress.advance(1);
-        let untuned = Coherence { features: setup.features, context: setup.context.into(), classifier };
-        let tuned = tune_threshold(&untuned, &texts(pool, skips, rng)[..TUNING_TEXTS]);
+        let mut model = Coherence { features: setup.features, context: setup.context.into(), classifier };
+        if threshold == Threshold::Tuned {
+            model = tune_threshold(&model, &texts(pool, skips, rng)[..TUNING_TEXTS]);
+        }
         progress.advance(1);
-        Ok(tuned)
+        Ok(model)
     };
     let first: Result<Coherence> = round(None);
     round(Some(&first?))
@@ -115,20 +127,37 @@ fn tune_threshold(untuned: &Coherence, texts: &[Window<'_>]) -> Coherence {
     let try_tenth = |tenths: usize| {
         let mut tuned = untuned.clone();
         tuned.classifier.intercept -= values[values.len() * tenths / 10];
-        (measure(texts, |text| tuned.values(&text.parsed())).mean_f, tuned)
+        (measure(texts, &tuned).mean_f, tuned)
     };
     (1..=7).map(try_tenth).max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are thresholds to try").1
 }
 
+#[derive(Clone, Copy)]
 pub struct Measures {
     pub mean_f: f32,
     pub auc: f32,
     /// The share of false alarms that fall where a paragraph starts.
     pub at_boundaries: f32,
+    /// The share of sentences that are called incoherent.
+    pub flagged: f32,
+    /// The mean number of sentences that a sentence is judged against, once flags have cut its context.
+    pub context: f32,
+}
+
+pub fn measure(texts: &[Window<'_>], model: &Coherence) -> Measures {
+    measure_values(texts, model.context, |text| model.values(&text.parsed()))
+}
+
+pub fn measure_flagging_everything(texts: &[Window<'_>]) -> Measures {
+    measure_values(texts, 1, |text| vec![1.0; text.lines.len()])
 }
 
 /// `values` gives a value for each sentence but the first. Above 0 is incoherent.
-pub fn measure(texts: &[Window<'_>], values: impl Fn(&Window<'_>) -> Vec<f32>) -> Measures {
+fn measure_values(
+    texts: &[Window<'_>],
+    context: usize,
+    values: impl Fn(&Window<'_>) -> Vec<f32>,
+) -> Measures {
     let judge = |text: &Window<'_>| -> Vec<(f32, bool, bool)> {
         values(text)
             .into_iter()
@@ -141,10 +170,38 @@ pub fn measure(texts: &[Window<'_>], values: impl Fn(&Window<'_>) -> Vec<f32>) -
         let flagged = joints.iter().filter(|joint| joint.0 > 0.0);
         2.0 * flagged.clone().filter(|joint| joint.1).count() as f32 / (flagged.count() + GAPS) as f32
     };
+    let mut contexts = Vec::new();
+    for joints in &judged {
+        judge_in_order(joints.len() + 1, context, |range| {
+            contexts.push((range.end() - range.start()) as f32);
+            joints[range.end() - 1].0 > 0.0
+        });
+    }
     let all = || judged.iter().flatten();
     Measures {
         mean_f: mean(judged.iter().map(f_measure)),
         auc: all().map(|joint| (joint.0, joint.1)).collect::<Outcomes>().auc(),
         at_boundaries: mean(all().filter(|joint| joint.0 > 0.0 && !joint.1).map(|joint| f32::from(joint.2))),
+        flagged: mean(all().map(|joint| f32::from(joint.0 > 0.0))),
+        context: mean(contexts),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Language;
+    use crate::prose::Marks;
+
+    #[test]
+    fn flags_are_counted_with_the_contexts_that_they_cut() {
+        let parsed = vec![Language::English.parse("It rains."); 5];
+        let passage = Passage { group: 0, document: 0, parsed, marks: vec![Marks::default(); 5] };
+        let texts = [Window::new(&passage, 0, 0..5)];
+        // The contexts are of 1, 2 and, after the flag, 1 and 2 sentences.
+        let one_flag = measure_values(&texts, 3, |_| vec![-1.0, 1.0, -1.0, -1.0]);
+        let no_flag = measure_values(&texts, 3, |_| vec![-1.0; 4]);
+        let measured = [one_flag, no_flag, measure_flagging_everything(&texts)];
+        assert_eq!(measured.map(|each| (each.flagged, each.context)), [(0.25, 1.5), (0.0, 2.25), (1.0, 1.0)]);
     }
 }

@@ -1,8 +1,9 @@
 //! Trains the papers' models, and reruns their experiments.
 
 mod coherence;
-pub mod experiments;
+pub mod coherence_tables;
 mod segmentation;
+pub mod segmentation_tables;
 mod validation;
 
 pub use coherence::Setup;
@@ -17,6 +18,7 @@ use super::window::Label;
 use super::{HELD_OUT_EVERY, linear, random};
 use crate::model::paper::Paper;
 use crate::model::{Method, Model, Thresholds};
+use coherence::Threshold;
 use segmentation::{Design, Target};
 
 const MOST_TEXTS: usize = 600;
@@ -35,6 +37,7 @@ pub fn train(corpus: &Corpus, setup: Setup, seed: u64) -> Result<Model> {
     let coherence = coherence::fit(
         &training,
         setup,
+        Threshold::Tuned,
         &[1, 2],
         &mut random(seed, 0),
         &Progress::start(&stage, coherence::FITTING_STAGES),
