@@ -1,3 +1,5 @@
+//! `check`: lists findings, and inserts the proposed paragraph breaks.
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,8 +14,7 @@ use crate::analysis::{Coverage, Report};
 use crate::config::Rule;
 use crate::prose::Format;
 use crate::rules::paragraph_break;
-use crate::text;
-use crate::{edits, files, fixes};
+use crate::{edits, files, fixes, text};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Output {
@@ -72,15 +73,11 @@ impl Checked {
 }
 
 fn json_line(input: &Input, report: &Report) -> String {
-    let (finding, span) = (&report.finding, input.analysis.span(report));
-    let (line, column) = input.line_and_column(span.start);
     let fix = |fix: fixes::Fix| json!({ "title": fix.title.render(input.locale), "edits": fix.edits });
-    let row = json!({
-        "path": input.name(), "rule": finding.rule, "start": span.start, "end": span.end, "line": line, "column": column,
-        "severity": input.analysis.level(finding.rule), "confidence": finding.confidence, "message": finding.message.render(input.locale),
-        "excerpt": input.analysis.essay.prose.text(report.sentence),
-        "fixes": fixes::of(&input.analysis, report).into_iter().map(fix).collect::<Vec<_>>(),
-    });
+    let mut row = input.json(report);
+    row["severity"] = json!(input.analysis.level(report.finding.rule));
+    row["confidence"] = json!(report.finding.confidence);
+    row["fixes"] = fixes::of(&input.analysis, report).into_iter().map(fix).collect();
     text::json_line(&row)
 }
 

@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::inputs::{Options, UNSUPPORTED};
+use super::inputs::{NO_PROSE, Options, UNSUPPORTED};
 use super::outputs::{self, INDEX, Output};
-use super::report::{self, Marked};
+use super::report::Marked;
 use super::{FAILURE, folders};
 use crate::flow_map::index::{self, Entry};
 use crate::messages::Locale;
@@ -54,7 +54,7 @@ impl Class<'_> {
         }
         let Some(input) = self.options.read(path)? else { return Ok(Outcome::Ignored) };
         if input.analysis.essay.is_empty() {
-            return Ok(Outcome::Unread { reason: format!("it {}", report::NO_PROSE), is_error: false });
+            return Ok(Outcome::Unread { reason: format!("it {NO_PROSE}"), is_error: false });
         }
         let (marked, name) = (Marked::new(&input), self.name(path));
         let mut entry = Entry::new(name, &input.analysis, &marked.remarks);

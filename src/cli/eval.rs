@@ -1,3 +1,5 @@
+//! `eval`: measures a model, and prints tables.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,7 +11,7 @@ use crate::project::{Layers, Project};
 use crate::training::corpus::Corpus;
 use crate::training::paper::{coherence_tables, segmentation_tables};
 use crate::training::table::Table;
-use crate::training::{essays, gold, network};
+use crate::training::{connectives, gold, marked, network, treebank};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -79,9 +81,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     project.refresh(None, &Layers { flags, ..Layers::default() })?;
     let (models, seed) = (&project.scorers.quick, arguments.seed);
     let tables: Vec<Table> = match &arguments.experiment {
-        Experiment::Marked { paths } => vec![essays::marked(paths, &project)?],
+        Experiment::Marked { paths } => vec![marked::table(paths, &project)?],
         Experiment::Connectives { paths, passages } => {
-            vec![essays::hidden_connectives(paths, *passages, &project, seed)?]
+            vec![connectives::table(paths, *passages, &project, seed)?]
         }
         Experiment::Faults { paths } => {
             let corpus = Corpus::read(paths, None)?;
@@ -98,7 +100,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Experiment::Segmentation { paths, texts } => {
             segmentation_tables::all(&Corpus::read(paths, None)?, *texts, seed)?
         }
-        Experiment::Roles { treebank } => vec![gold::roles(treebank)?],
+        Experiment::Roles { treebank } => vec![treebank::roles(treebank)?],
         Experiment::Labelled { csv } => vec![gold::incoherent_sentences(csv, models)?],
         Experiment::Ratings { corpus } => vec![gold::cohesion_ratings(corpus, models)?],
     };

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 use ropey::Rope;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::folders::{self, Found};
 use super::includes::Follower;
 use super::progress::Progress;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Report};
 use crate::config::{Depth, LanguageChoice, Sensitivity};
 use crate::feedback;
 use crate::files::{self, Decoded, LARGEST_DOCUMENT_BYTES};
@@ -25,6 +25,7 @@ use crate::text::{BOM, PositionEncoding};
 
 const STANDARD_INPUT: &str = "-";
 pub const UNSUPPORTED: &str = "its format is not supported; save it as .docx, .md or .txt";
+pub const NO_PROSE: &str = "has no sentences of Japanese or English prose";
 /// Files analysed side by side before their output is written.
 const FILES_AT_ONCE: usize = 32;
 
@@ -83,9 +84,7 @@ impl Input {
         let notice = |(offset, message): (usize, Message)| {
             format!("{name}:{}: {}", self.line_and_column(offset).0, message.render(self.locale))
         };
-        let nothing = essay
-            .is_empty()
-            .then(|| format!("{name}: nothing to check: it has no sentences of Japanese or English prose"));
+        let nothing = essay.is_empty().then(|| format!("{name}: nothing to check: it {NO_PROSE}"));
         feedback::omissions(&self.analysis).map(notice).chain(nothing).collect()
     }
 
@@ -98,6 +97,17 @@ impl Input {
         let position = PositionEncoding::Utf32.position(&self.lines, offset);
         let bom = position.line == 0 && position.column > 0 && self.decoded.text.starts_with(BOM);
         (position.line + 1, position.column + 1 - usize::from(bom))
+    }
+
+    /// The keys that a finding and a place to reread both have.
+    pub fn json(&self, report: &Report) -> Value {
+        let (finding, span) = (&report.finding, self.analysis.span(report));
+        let (line, column) = self.line_and_column(span.start);
+        json!({
+            "path": self.name(), "start": span.start, "end": span.end, "line": line, "column": column,
+            "rule": finding.rule, "message": finding.message.render(self.locale),
+            "excerpt": self.analysis.essay.prose.text(report.sentence),
+        })
     }
 }
 

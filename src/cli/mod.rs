@@ -9,6 +9,7 @@ mod eval;
 mod folders;
 mod includes;
 mod inputs;
+mod listing;
 mod outputs;
 mod progress;
 mod readable;
@@ -25,17 +26,9 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::text::error_line;
-use outputs::refuse_to_replace_a_document;
 
 const WARNINGS: u8 = 1;
 const FAILURE: u8 = 2;
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Listing {
-    Text,
-    /// One object a line
-    Json,
-}
 
 #[derive(Parser)]
 #[command(name = "tsunagari", version, about)]
@@ -55,9 +48,9 @@ enum Command {
     /// Report findings; exits 0 with no warnings, 1 with warnings, 2 on an error
     Check(check::Arguments),
     /// Ask about the places most worth rereading; exits 0 whatever it finds
-    Review(review::Arguments),
+    Review(listing::Arguments),
     /// Print the model's probabilities for every sentence
-    Scores(scores::Arguments),
+    Scores(listing::Arguments),
     /// Write a document's page, a Word file's commented copy, or both for a whole folder
     Report(report::Arguments),
     /// Stop reporting the findings on a sentence

@@ -1,16 +1,16 @@
+//! `report`: a document's page, or its commented copy.
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
 use super::class;
-use super::inputs::{Input, Options};
+use super::inputs::{Input, NO_PROSE, Options};
 use super::outputs::{self, Output};
 use crate::feedback::{self, Remark};
 use crate::flow_map;
 use crate::prose::Format;
-
-pub const NO_PROSE: &str = "has no sentences of Japanese or English prose";
 
 #[derive(clap::Args)]
 pub struct Arguments {

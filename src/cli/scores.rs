@@ -1,11 +1,12 @@
-use std::path::PathBuf;
+//! `scores`: every sentence's probabilities.
+
 use std::process::ExitCode;
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::inputs::{Input, Options};
-use super::{FAILURE, Listing};
+use super::inputs::Input;
+use super::listing::{Arguments, Listing};
 use crate::config::Rule;
 use crate::scores::Score;
 use crate::text::{self, excerpt, printable};
@@ -19,17 +20,6 @@ const COLUMNS: [(Rule, &str); 4] = [
 ];
 const NARROWEST_CELL: usize = 6;
 const EXCERPT_COLUMNS: usize = 36;
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Files or folders; standard input if there are none, or for `-`
-    paths: Vec<PathBuf>,
-    /// How to print scores
-    #[arg(long, value_enum, default_value_t = Listing::Text)]
-    format: Listing,
-    #[command(flatten)]
-    options: Options,
-}
 
 /// Each score's key and its heading.
 fn listed(input: &Input) -> Vec<(Score, &'static str, &'static str)> {
@@ -86,11 +76,10 @@ fn table(input: &Input) -> String {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let list = |input: &Input| {
         let printed = if arguments.format == Listing::Json { json_lines(input) } else { table(input) };
-        Ok((input.omissions(), printed))
+        (input.omissions(), printed)
     };
-    let failed = arguments.options.for_each(&arguments.paths, list, |(omissions, printed)| {
+    arguments.list(list, |(omissions, printed)| {
         omissions.iter().for_each(|omission| super::note(omission));
         super::print(printed).map(drop)
-    })?;
-    Ok(ExitCode::from(FAILURE * u8::from(failed)))
+    })
 }

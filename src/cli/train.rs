@@ -1,8 +1,11 @@
+//! `train`: fits a quick model, and writes its file.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
+use super::outputs;
 use crate::config::LanguageChoice;
 use crate::files;
 use crate::model::Models;
@@ -59,7 +62,7 @@ const SENTENCES_PER_DEFAULT_STEP: usize = 165;
 const FEWEST_DEFAULT_STEPS: usize = 10;
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    super::refuse_to_replace_a_document(&arguments.output)?;
+    outputs::refuse_to_replace_a_document(&arguments.output)?;
     let folder_exists = files::absolute(&arguments.output)?.parent().is_some_and(|folder| folder.is_dir());
     ensure!(folder_exists, "cannot write {}: its folder does not exist", arguments.output.display());
     let corpus = Corpus::read(&arguments.paths, arguments.language.forced())?;

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chains;
 use super::grid::{Grid, Roles};
-use crate::language::Parsed;
-use crate::language::Relation;
+use crate::language::{Parsed, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]

@@ -1,8 +1,7 @@
 //! How two sentences' words match, exactly and by meaning.
 
 use super::concatenated;
-use crate::language::{Lexicon, Role, Status, Token, TokenClass, VECTOR_WIDTH, Word};
-use crate::language::{Parsed, UNIT_LENGTH};
+use crate::language::{Lexicon, Parsed, Role, Status, Token, TokenClass, UNIT_LENGTH, VECTOR_WIDTH, Word};
 
 /// Only a sentence's first words are matched, which keeps a pair's cost bounded.
 const MOST_WORDS: usize = 40;

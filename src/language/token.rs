@@ -1,3 +1,5 @@
+//! Tokens and content words, and the keys by which they are known.
+
 use super::Entry;
 use crate::text::Span;
 

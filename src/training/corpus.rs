@@ -1,50 +1,26 @@
-//! Reads prose to train or evaluate on: JSON-lines corpus files, or folders of ordinary documents.
+//! The passages of one language, parsed, that a model is trained or measured on.
 
+use std::collections::BTreeSet;
 use std::fmt;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use foldhash::HashSet;
 use rayon::prelude::*;
-use serde::Deserialize;
 
-use super::progress::Progress;
-use crate::files::{self, Decoded};
-use crate::language::Parsed;
-use crate::language::{Language, word_key};
-use crate::prose::{Format, Marks, Prose};
+use super::documents::{Document, read_sources};
+use super::progress::{Progress, counted};
+use crate::language::{Language, Parsed};
+use crate::prose::{Marks, Prose};
 
 const SHORTEST_PASSAGE: usize = 5;
 /// A passage with more dialogue than one sentence in this many is a story, not an argument.
 const SENTENCES_PER_QUOTATION: usize = 5;
-
-#[derive(Deserialize)]
-struct Record {
-    group: Option<String>,
-    sections: Vec<Section>,
-    scores: Option<Ratings>,
-}
-
-#[derive(Deserialize)]
-struct Section {
-    paragraphs: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Ratings {
-    cohesion: Option<f32>,
-}
-
-pub struct Document {
-    /// Documents by one author, or versions of one text, share a group and so a fold.
-    pub group: u32,
-    pub parts: Vec<Prose>,
-    /// People's rating, where the corpus has one.
-    pub cohesion: Option<f32>,
-}
+const FEWEST_SENTENCES_TO_TRAIN: usize = 300;
+const FEWEST_DOCUMENTS_TO_TRAIN: usize = 4;
+/// One group of documents in this many is kept from training, to set thresholds on.
+const HELD_OUT_EVERY: usize = 10;
 
 /// An unbroken run of sentences.
 pub struct Passage {
@@ -73,95 +49,6 @@ pub struct Source {
 pub struct Corpus {
     pub language: Language,
     pub sources: Vec<Source>,
-}
-
-fn is_corpus_file(path: &Path) -> bool {
-    let name = path.to_string_lossy();
-    name.ends_with(".jsonl") || name.ends_with(".jsonl.xz")
-}
-
-pub fn start_reading(files: &[impl AsRef<Path>]) -> Progress {
-    let bytes = files.iter().map(|file| size(file.as_ref())).sum();
-    Progress::start(&format!("Reading {}", counted(files.len(), "file")), bytes)
-}
-
-/// Only for showing progress: a file that cannot be read is reported when it is opened.
-fn size(file: &Path) -> usize {
-    file.metadata().map_or(0, |metadata| metadata.len() as usize)
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Reads a file that may be compressed. An error names the file and the line.
-pub fn for_each_line(
-    path: &Path,
-    progress: &Progress,
-    mut read: impl FnMut(&str) -> Result<()>,
-) -> Result<()> {
-    let file =
-        progress.counting(File::open(path).with_context(|| format!("cannot read {}", path.display()))?);
-    let compressed = path.extension().is_some_and(|extension| extension == "xz");
-    let reader: Box<dyn Read> =
-        if compressed { Box::new(liblzma::read::XzDecoder::new(file)) } else { Box::new(file) };
-    for (line, number) in BufReader::new(reader).lines().zip(1..) {
-        let read = line.map_err(Into::into).and_then(|line| read(line.trim_start_matches(crate::text::BOM)));
-        read.with_context(|| format!("{}:{number}", path.display()))?;
-    }
-    Ok(())
-}
-
-pub fn read_corpus_file(path: &Path, progress: &Progress) -> Result<Vec<Document>> {
-    let mut documents = Vec::new();
-    for_each_line(path, progress, |line| {
-        if !line.trim().is_empty() {
-            let record: Record = serde_json::from_str(line)?;
-            documents.push(Document {
-                group: word_key(record.group.as_deref().unwrap_or(line)),
-                parts: record
-                    .sections
-                    .iter()
-                    .map(|section| Prose::of_paragraphs(&section.paragraphs))
-                    .collect(),
-                cohesion: record.scores.and_then(|ratings| ratings.cohesion),
-            });
-        }
-        Ok(())
-    })?;
-    Ok(documents)
-}
-
-fn read_document(path: &Path, progress: &Progress) -> Result<Document> {
-    let format = Format::of_path(path).unwrap_or(Format::Plain);
-    let text =
-        Decoded::read(path, format, None).with_context(|| format!("cannot read {}", path.display()))?.text;
-    progress.advance(size(path));
-    Ok(Document { group: word_key(&text), parts: vec![Prose::parse(&text, format.into())], cohesion: None })
-}
-
-fn find_files(path: &Path) -> Result<Vec<PathBuf>> {
-    let found = files::walk(path, |file| is_corpus_file(file) || Format::of_path(file).is_some())
-        .collect::<Result<Vec<_>>>()?;
-    ensure!(!found.is_empty(), "{} has no documents and no .jsonl or .jsonl.xz files", path.display());
-    Ok(found)
-}
-
-/// The documents of each source.
-fn read_sources(paths: &[PathBuf]) -> Result<Vec<Vec<Document>>> {
-    let found = paths.iter().map(|path| find_files(path)).collect::<Result<Vec<_>>>()?;
-    let (progress, mut sources) = (start_reading(&found.concat()), Vec::new());
-    for files in found {
-        let (corpora, documents): (Vec<PathBuf>, Vec<PathBuf>) =
-            files.into_iter().partition(|file| is_corpus_file(file));
-        let read = corpora.par_iter().map(|file| read_corpus_file(file, &progress));
-        sources.extend(read.collect::<Result<Vec<_>>>()?);
-        if !documents.is_empty() {
-            let read = documents.iter().map(|file| read_document(file, &progress));
-            sources.push(read.collect::<Result<_>>()?);
-        }
-    }
-    Ok(sources)
 }
 
 /// How much of some documents is in one language.
@@ -252,7 +139,7 @@ impl Corpus {
         self.sources.iter().flat_map(|source| &source.passages)
     }
 
-    pub fn groups(&self) -> HashSet<u32> {
+    fn groups(&self) -> HashSet<u32> {
         self.passages().map(|passage| passage.group).collect()
     }
 
@@ -268,13 +155,15 @@ impl Corpus {
         Ok(())
     }
 
-    /// One group in `every` from each source, chosen by key and so the same on every run.
-    pub fn fold(&self, every: usize) -> HashSet<u32> {
+    /// Tells the passages to keep from training. They are of some groups from each source, chosen by key
+    /// and so the same on every run.
+    pub fn hold_out(&self) -> Result<impl Fn(&Passage) -> bool> {
+        self.require(FEWEST_SENTENCES_TO_TRAIN, FEWEST_DOCUMENTS_TO_TRAIN)?;
         let chosen = |source: &Source| {
-            let groups: std::collections::BTreeSet<u32> =
-                source.passages.iter().map(|passage| passage.group).collect();
-            groups.into_iter().skip(1).step_by(every)
+            let groups: BTreeSet<u32> = source.passages.iter().map(|passage| passage.group).collect();
+            groups.into_iter().skip(1).step_by(HELD_OUT_EVERY)
         };
-        self.sources.iter().flat_map(chosen).collect()
+        let held_out: HashSet<u32> = self.sources.iter().flat_map(chosen).collect();
+        Ok(move |passage: &Passage| held_out.contains(&passage.group))
     }
 }

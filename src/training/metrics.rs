@@ -1,3 +1,5 @@
+//! The statistics that results are given in.
+
 /// Scores of the cases that should be found, and of those that should not.
 #[derive(Default)]
 pub struct Outcomes {
@@ -41,6 +43,11 @@ pub fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
     let (sum, count) =
         values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(value), count + 1.0));
     (sum / count) as f32
+}
+
+/// The shares of answers that were the first guess, and among the first three. Ranks count from 0.
+pub fn top_1_and_3(ranks: &[usize]) -> [f32; 2] {
+    [1, 3].map(|top| mean(ranks.iter().map(|&rank| f32::from(rank < top))))
 }
 
 /// Spearman's coefficient, with tied values sharing their mean rank.

@@ -1,22 +1,22 @@
 //! Corpora, planted faults, fitting and evaluation. The only user of smartcore.
 
+pub mod connectives;
 pub mod corpus;
-pub mod essays;
+mod documents;
 pub mod gold;
 mod linear;
+pub mod marked;
 mod metrics;
 pub mod network;
 pub mod paper;
 mod planting;
 mod progress;
 pub mod table;
+pub mod treebank;
 mod trials;
 mod window;
 
 use rand::SeedableRng;
-
-/// One group of documents in this many is kept from training, to set thresholds on.
-const HELD_OUT_EVERY: usize = 10;
 
 type Random = rand_pcg::Pcg64Mcg;
 

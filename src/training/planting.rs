@@ -9,6 +9,7 @@ use super::Random;
 use super::corpus::{Corpus, Passage, Source};
 use super::window::{Label, Line, Window};
 use crate::language::Parsed;
+use crate::model::paper::dot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -97,11 +98,9 @@ impl<'a> Pool<'a> {
             return Some(&passage.parsed[drawn]);
         }
         let topic = host.meaning();
-        let closeness =
-            |parsed: &Parsed| parsed.meaning().iter().zip(&topic).map(|(a, b)| a * b).sum::<f32>();
         let drawn = (0..4).filter_map(|_| self.foreign(window, host.cues.polite, rng));
         drawn
-            .map(|parsed| (closeness(parsed), parsed))
+            .map(|parsed| (dot(&parsed.meaning(), &topic), parsed))
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, parsed)| parsed)
     }

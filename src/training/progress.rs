@@ -8,6 +8,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const LEAST_TIME_BETWEEN_LINES: Duration = Duration::from_secs(2);
 
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A point in a stage.
 #[derive(Clone, Copy, Default)]
 struct Reached {

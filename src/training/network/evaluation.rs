@@ -8,7 +8,7 @@ use crate::language::Relation;
 use crate::model::{Model, Scorer};
 use crate::scores::Scores;
 use crate::training::corpus::Corpus;
-use crate::training::metrics::{Outcomes, mean};
+use crate::training::metrics::{Outcomes, mean, top_1_and_3};
 use crate::training::planting::{Fault, Pool};
 use crate::training::progress::Progress;
 use crate::training::table::Table;
@@ -145,11 +145,12 @@ fn hidden_connectives(model: &Model, pool: &Pool<'_>, draws: Draws) -> Table {
         let window = pool.window(LONG, rng);
         (1..window.lines.len()).filter_map(|index| rank_of_hidden_relation(model, &window, index)).collect()
     });
+    let (truths, ranks): (Vec<Relation>, Vec<usize>) = ranks.into_iter().unzip();
     let mut shares =
-        Relation::ALL.map(|relation| mean(ranks.iter().map(|(truth, _)| f32::from(*truth == relation))));
+        Relation::ALL.map(|relation| mean(truths.iter().map(|&truth| f32::from(truth == relation))));
     shares.sort_by(|a, b| b.total_cmp(a));
     let mut table = Table::new("Relation of a hidden connective", ["Ranking", "Top 1", "Top 3"]);
-    table.row("Model", [1, 3].map(|top| mean(ranks.iter().map(|(_, rank)| f32::from(*rank < top)))));
+    table.row("Model", top_1_and_3(&ranks));
     table.row("Commonest relations", [1, 3].map(|top| shares[..top].iter().sum()));
     table
 }

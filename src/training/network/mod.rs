@@ -17,7 +17,7 @@ use super::corpus::Corpus;
 use super::metrics::mean;
 use super::planting::Pool;
 use super::progress::Progress;
-use super::{HELD_OUT_EVERY, random};
+use super::random;
 use crate::features::{context, similarity::PAIR_WIDTH};
 use crate::model::architecture::{HEADS, Layer};
 use crate::model::network::Network;
@@ -164,9 +164,7 @@ impl Recipe<'_> {
 
 pub fn train(recipe: &Recipe<'_>) -> Result<Model> {
     let Recipe { corpus, seed, .. } = *recipe;
-    corpus.require(300, 4)?;
-    let held_out = corpus.fold(HELD_OUT_EVERY);
-    let is_held_out = |passage: &super::corpus::Passage| held_out.contains(&passage.group);
+    let is_held_out = &corpus.hold_out()?;
     let everything: Vec<&Corpus> = [Some(corpus), recipe.extra].into_iter().flatten().collect();
     let too_few = "too little data: some documents are needed to train on, and others to set thresholds";
     let bulk = Pool::new(&everything, 0.75, |passage| !is_held_out(passage)).context(too_few)?;

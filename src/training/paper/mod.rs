@@ -10,12 +10,12 @@ pub use coherence::Setup;
 
 use anyhow::{Context, Result};
 
-use super::corpus::{Corpus, Passage};
+use super::corpus::Corpus;
 use super::network::calibration;
 use super::planting::Pool;
 use super::progress::Progress;
 use super::window::Label;
-use super::{HELD_OUT_EVERY, linear, random};
+use super::{linear, random};
 use crate::model::paper::Paper;
 use crate::model::{Method, Model, Thresholds};
 use coherence::Threshold;
@@ -25,9 +25,7 @@ const MOST_TEXTS: usize = 600;
 
 /// The segmenter is regression S2 with clusters.
 pub fn train(corpus: &Corpus, setup: Setup, seed: u64) -> Result<Model> {
-    corpus.require(300, 4)?;
-    let held_out = corpus.fold(HELD_OUT_EVERY);
-    let is_held_out = |passage: &Passage| held_out.contains(&passage.group);
+    let is_held_out = &corpus.hold_out()?;
     let too_few =
         "too little data: this needs runs of 17 sentences to train on, and other documents to set thresholds";
     let training = coherence::pool(corpus, |passage| !is_held_out(passage)).context(too_few)?;
