@@ -13,7 +13,7 @@ use crate::prose::Format;
 use crate::scoring::{Scored, Scorers};
 
 /// The paragraphs of all the essays in one language, with no heading between them.
-fn paragraphs(language: &str) -> Vec<String> {
+fn paragraphs(language: &str) -> String {
     let essays = std::fs::read_dir(in_repository("tests/essays")).unwrap().map(|entry| entry.unwrap());
     let mut essays =
         Vec::from_iter(essays.filter(|entry| entry.file_name().to_string_lossy().starts_with(language)));
@@ -21,7 +21,7 @@ fn paragraphs(language: &str) -> Vec<String> {
     let text =
         String::from_iter(essays.iter().map(|entry| std::fs::read_to_string(entry.path()).unwrap() + "\n"));
     text.lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .filter(|line| line.ends_with(['。', '.']) && !line.starts_with('#'))
         .map(|line| format!("{line}\n\n"))
         .collect()
 }
@@ -49,7 +49,7 @@ proptest! {
         language in prop::sample::select(&["ja", "en"][..]),
         moves in prop::collection::vec((any::<prop::sample::Index>(), any::<prop::sample::Index>()), 6),
     ) {
-        let mut analysis = read(paragraphs(language).concat().repeat(2), None);
+        let mut analysis = read(paragraphs(language).repeat(2), None);
         prop_assert!(analysis.essay.prose.sections().any(|section| section.len() > 150));
         for (from, to) in moves {
             let essay = &analysis.essay;
@@ -64,8 +64,8 @@ proptest! {
 
 #[test]
 fn an_edit_that_puts_the_section_in_another_cluster_changes_every_break() {
-    let before = read(paragraphs("ja").concat(), None);
-    let after = read(before.essay.source.clone() + &"しかし、走る。".repeat(2000), Some(&before));
+    let before = read(paragraphs("en"), None);
+    let after = read(before.essay.source.clone() + &"It rains. ".repeat(200), Some(&before));
     let readiness = |analysis: &Analysis| analysis.scored.scores(1).get(Rule::ParagraphBreak);
     assert_ne!(readiness(&before), readiness(&after));
     assert_as_if_read_whole(&after);
@@ -73,7 +73,7 @@ fn an_edit_that_puts_the_section_in_another_cluster_changes_every_break() {
 
 #[test]
 fn a_key_in_a_long_section_makes_only_its_surroundings_stale() {
-    let before = read(paragraphs("ja").concat().repeat(8), None);
+    let before = read(paragraphs("ja").repeat(8), None);
     let mut text = before.essay.source.clone();
     text.insert(before.essay.span(400).start, '猫');
     let (scorers, cancelled) = (&before.project.scorers, &AtomicBool::new(false));
