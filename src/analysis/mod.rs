@@ -184,6 +184,7 @@ impl Analysis {
         let kinds = [
             (prose::Unread::OtherLanguage, Message::new("other-language")),
             (prose::Unread::NoStop, Message::new("no-stop")),
+            (prose::Unread::Boxed, Message::new("boxed-prose")),
         ];
         kinds.into_iter().filter_map(|(reason, message)| {
             Some((self.skipped(reason).next()?, message.with("count", self.skipped(reason).count())))

@@ -42,7 +42,7 @@ impl Essay {
             "it is larger than the limit of {} MB",
             LARGEST_DOCUMENT_BYTES / 1_000_000
         );
-        let prose = Prose::parse(&source, syntax);
+        let prose = Prose::parse_again(&source, syntax, previous.map(|old| (&*old.source, &old.prose)));
         let count = prose.sentences.len();
         ensure!(count <= MOST_SENTENCES, "it has more than the limit of {MOST_SENTENCES} sentences");
         let alignment = match previous {

@@ -20,7 +20,7 @@ fn may_be_mark(bytes: Bytes) -> u32 {
     bytes.any(0, *b"|<") | wide([0xE3, 0x80, 0x8A]) | wide([0xEF, 0xBC, 0xBB]) | wide([0xEF, 0xBD, 0x9C])
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     /// The text has none of the marks, nor a comment.
     Absent,

@@ -1,10 +1,13 @@
 //! The text of a Word document: a line for each paragraph, prefixed if it is not plain prose.
 
-use super::{Builder, items, scan, wording};
+use super::scan::Extent;
+use super::{Builder, Unread, items, scan, wording};
 use crate::text::{self, Span, WIDE_SPACE};
 
 /// A line break inside a paragraph.
 pub const DOCX_BREAK: &str = "↵";
+/// It ends a paragraph that has a text box with prose in it.
+pub const DOCX_BOX: &str = "▣";
 /// These go round a note mark in superscript.
 pub const DOCX_RAISED: [char; 2] = ['⁽', '⁾'];
 
@@ -16,11 +19,21 @@ pub enum DocxParagraph {
     Item,
     Formula,
     Block,
+    /// It is in a table.
+    Cell,
+    /// It starts a passage that fills a cell, as an essay does in a form.
+    Passage,
 }
 
 impl DocxParagraph {
-    const PREFIXES: [(Self, &str); 4] =
-        [(Self::Heading, "§ "), (Self::Item, "• "), (Self::Formula, "∑ "), (Self::Block, "▍ ")];
+    const PREFIXES: [(Self, &str); 6] = [
+        (Self::Heading, "§ "),
+        (Self::Item, "• "),
+        (Self::Formula, "∑ "),
+        (Self::Block, "▍ "),
+        (Self::Cell, "▦ "),
+        (Self::Passage, "▤ "),
+    ];
 
     fn of(line: &str) -> (Self, &str) {
         let strip = |(kind, prefix): (Self, &str)| Some((kind, line.strip_prefix(prefix)?));
@@ -74,10 +87,14 @@ fn read_lines(source: &str, paragraph: Span, builder: &mut Builder<'_>) {
     }
 }
 
-pub fn read(source: &str, builder: &mut Builder<'_>) {
+pub fn read(source: &str, builder: &mut Builder<'_>) -> Extent {
     let mut lines = text::lines(source).filter(|line| !line.is_empty()).peekable();
     let mut after_item = false;
-    while let Some(line) = lines.next() {
+    while let Some(mut line) = lines.next() {
+        if line.of(source).ends_with(DOCX_BOX) {
+            line.end -= DOCX_BOX.len();
+            builder.report(Span::at(line.end), Unread::Boxed);
+        }
         let (kind, text) = DocxParagraph::of(line.of(source));
         let body = Span::new(line.end - text.len(), line.end);
         let is_item = |line: &Span| items::marker_length(line.of(source).trim()).is_some();
@@ -97,8 +114,14 @@ pub fn read(source: &str, builder: &mut Builder<'_>) {
                 builder.leave_aside();
             }
             DocxParagraph::Formula => builder.formula(line, text),
-            DocxParagraph::Block => builder.block(),
+            DocxParagraph::Passage => {
+                builder.divide();
+                read_lines(source, body, builder);
+            }
+            DocxParagraph::Cell if wording::is_worth_reporting(text) => builder.skip(body, Unread::Boxed),
+            DocxParagraph::Cell | DocxParagraph::Block => builder.block(),
         }
         builder.end_paragraph();
     }
+    Extent { needed: source.len(), searched: 0 }
 }

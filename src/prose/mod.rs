@@ -10,20 +10,23 @@ mod pieces;
 mod plain;
 mod review;
 mod scan;
+mod stretch;
 mod typst;
 mod wording;
 
-pub use docx::{DOCX_BREAK, DOCX_RAISED, DocxParagraph};
+pub use docx::{DOCX_BOX, DOCX_BREAK, DOCX_RAISED, DocxParagraph};
 pub use scan::{ends_line, starts_line};
+pub use wording::is_worth_reporting;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::config::Newline;
 use crate::language::Language;
 use crate::text::Span;
-use builder::Builder;
-use pieces::Piece;
+use builder::{Builder, Flow};
+use stretch::{Reader, SHORTEST_STRETCH_BYTES, Stretch};
 
 /// A longer sentence is left out, and reported in `Prose::overlong`.
 pub const LONGEST_SENTENCE_BYTES: usize = 10_000;
@@ -74,8 +77,9 @@ impl From<Format> for Syntax {
 pub struct Sentence {
     /// In the source, with its inline markup and the citations, notes and comments after its stop.
     pub span: Span,
-    /// In the text without markup.
+    /// In the text of its stretch, without markup.
     text: Span,
+    stretch: u32,
     pub language: Language,
     pub marks: Marks,
 }
@@ -118,6 +122,8 @@ pub enum Unread {
     OtherLanguage,
     /// It is too long for a title, and has no stop.
     NoStop,
+    /// It is in a Word table or text box.
+    Boxed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +140,7 @@ pub struct Include {
     pub path: String,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Prose {
     pub sentences: Vec<Sentence>,
     pub comments: Vec<Span>,
@@ -145,54 +151,107 @@ pub struct Prose {
     /// The outermost constructs that are read, but not edited.
     sealed: Vec<Span>,
     /// Each with the first sentence after it.
-    headings: Vec<(usize, String)>,
-    text: String,
-    pieces: Vec<Piece>,
+    headings: Vec<(usize, Arc<str>)>,
+    /// Each with its start. The next version of the document shares those that an edit leaves alone.
+    stretches: Vec<(usize, Arc<Stretch>)>,
+    reader: Option<Reader>,
 }
 
 impl Prose {
-    pub fn parse(source: &str, Syntax { format, language, newline }: Syntax) -> Self {
-        let mut builder = Builder::new(source, language);
-        match format {
-            Format::Docx => docx::read(source, &mut builder),
-            Format::Plain => plain::read(source, newline, &mut builder),
-            Format::Latex => latex::read(source, &mut builder),
-            Format::Typst => typst::read(source, &mut builder),
-            Format::Review => review::read(source, &mut builder),
-            Format::Markdown | Format::Mdx => markdown::read(source, format == Format::Mdx, &mut builder),
-        }
-        builder.finish()
+    pub fn parse(source: &str, syntax: Syntax) -> Self {
+        Self::parse_again(source, syntax, None)
+    }
+
+    /// The same with or without `previous`, which is an earlier source and its prose.
+    pub fn parse_again(source: &str, syntax: Syntax, previous: Option<(&str, &Self)>) -> Self {
+        Self::parse_in_stretches(source, syntax, previous, SHORTEST_STRETCH_BYTES)
+    }
+
+    /// Lets tests and the fuzzer cut a short text many times, or a long one not at all.
+    pub fn parse_in_stretches(
+        source: &str,
+        syntax: Syntax,
+        previous: Option<(&str, &Self)>,
+        shortest: usize,
+    ) -> Self {
+        Reader::new(source, syntax, shortest).read(source, previous)
     }
 
     /// For text that has no markup, and whose sections and paragraphs are known.
     pub fn of_paragraphs(paragraphs: &[String]) -> Self {
         let source = paragraphs.concat();
-        let mut builder = Builder::new(&source, None);
+        let mut builder = Builder::new(&source, None, Flow::default());
         let mut start = 0;
         for paragraph in paragraphs {
             builder.lines(Span::new(start, start + paragraph.len()));
             builder.end_paragraph();
             start += paragraph.len();
         }
-        builder.finish()
+        Self::joining(vec![(0, Arc::new(Stretch::alone(builder.finish().0)))])
+    }
+
+    fn joining(stretches: Vec<(usize, Arc<Stretch>)>) -> Self {
+        let count = stretches.iter().map(|(_, stretch)| stretch.built.prose.sentences.len()).sum();
+        let mut prose = Self { sentences: Vec::with_capacity(count), ..Self::default() };
+        for (number, (start, stretch)) in (0..).zip(&stretches) {
+            if let Some(last) = prose.sentences.last_mut() {
+                last.marks.before_block |= stretch.built.opens_with_block;
+            }
+            if stretch.built.ends_preamble {
+                prose.drop_preamble();
+            }
+            prose.append(&stretch.built.prose, number, *start);
+        }
+        // The sentence being typed must not sway the verdicts on those before it.
+        if let Some(last) = prose.sentences.last_mut().filter(|last| !last.marks.finished) {
+            last.marks.opens_section = true;
+        }
+        Self { stretches, ..prose }
+    }
+
+    fn append(&mut self, part: &Self, stretch: u32, start: usize) {
+        for (first, text) in &part.headings {
+            self.add_heading(self.sentences.len() + first, Arc::clone(text));
+        }
+        let moved = |span: &Span| span.shifted(start);
+        self.sentences.extend(part.sentences.iter().map(|own| Sentence {
+            span: moved(&own.span),
+            stretch,
+            ..*own
+        }));
+        self.comments.extend(part.comments.iter().map(moved));
+        self.overlong.extend(part.overlong.iter().map(moved));
+        self.sealed.extend(part.sealed.iter().map(moved));
+        self.skipped.extend(part.skipped.iter().map(|own| Skipped { span: moved(&own.span), ..*own }));
+        self.includes
+            .extend(part.includes.iter().map(|own| Include { span: moved(&own.span), ..own.clone() }));
+    }
+
+    /// Only a preamble's comments and its title count.
+    fn drop_preamble(&mut self) {
+        self.sentences.clear();
+        self.overlong.clear();
+        self.skipped.clear();
+        self.includes.clear();
+        self.headings = Vec::from_iter(self.headings.pop().map(|(_, title)| (0, title)));
     }
 
     /// A sentence without its markup.
     pub fn text(&self, index: usize) -> &str {
-        self.sentences[index].text.of(&self.text)
+        let sentence = &self.sentences[index];
+        sentence.text.of(&self.stretches[sentence.stretch as usize].1.built.text)
     }
 
     /// The heading or title line that a sentence stands under, without its markup.
     pub fn heading(&self, index: usize) -> Option<&str> {
         let above = &self.headings[..self.headings.partition_point(|(first, _)| *first <= index)];
-        above.last().map(|(_, text)| text.as_str()).filter(|text| !text.is_empty())
+        above.last().map(|(_, text)| &**text).filter(|text| !text.is_empty())
     }
 
     /// Of several in a row, the last counts.
-    fn add_heading(&mut self, text: &str) {
-        let (first, text) = (self.sentences.len(), text.trim());
+    fn add_heading(&mut self, first: usize, text: Arc<str>) {
         let replaced = self.headings.pop_if(|(last, _)| *last == first).filter(|_| text.is_empty());
-        self.headings.push(replaced.unwrap_or_else(|| (first, text.to_owned())));
+        self.headings.push(replaced.unwrap_or((first, text)));
     }
 
     /// Whether an offset is inside a construct that no edit may go into.
@@ -203,7 +262,9 @@ impl Prose {
 
     /// Where a part of `text(index)` stands in the source.
     pub fn locate(&self, index: usize, part: Span) -> Span {
-        pieces::locate(&self.pieces, part.shifted(self.sentences[index].text.start))
+        let sentence = &self.sentences[index];
+        let (start, stretch) = &self.stretches[sentence.stretch as usize];
+        pieces::locate(&stretch.built.pieces, part.shifted(sentence.text.start)).shifted(*start)
     }
 
     /// The sentences that a span of the source touches.

@@ -1,13 +1,15 @@
 //! Plain text, where a newline may end a paragraph, a sentence or nothing.
 
+use super::aozora::Notation;
+use super::scan::{Extent, line_length};
 use super::{Builder, aozora, items, wording};
 use crate::config::Newline;
 use crate::language::is_pictograph;
-use crate::text::{self, Span, WIDE_SPACE};
+use crate::text::{self, BOM, Span, WIDE_SPACE};
 
 const WIDEST_WRAP: usize = 200;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Convention {
     ParagraphPerLine,
     SentencePerLine,
@@ -98,6 +100,7 @@ impl<'a> Line<'a> {
     }
 }
 
+#[derive(Debug, PartialEq)]
 struct Layout {
     convention: Convention,
     indented: bool,
@@ -118,8 +121,8 @@ impl Layout {
             .any(|three| three[1].body.is_empty() && three[0].is_finished() && is_prose(&three[2]));
         let mut widths: Vec<usize> =
             lines.iter().filter(|line| !line.body.is_empty()).map(Line::width).collect();
-        widths.sort_unstable();
-        let width = widths.get(widths.len() * 4 / 5).copied().unwrap_or(0);
+        let rank = widths.len() * 4 / 5;
+        let width = if widths.is_empty() { 0 } else { *widths.select_nth_unstable(rank).1 };
         let wraps = continued.iter().filter(|line| !line.is_finished() && line.width() * 2 >= width).count();
         let with_inner_stop = || lines.iter().filter(|line| line.has_inner_stop()).count();
         let convention = match newline {
@@ -175,18 +178,62 @@ impl Layout {
     }
 }
 
+/// What only the whole of a text shows.
+#[derive(Debug, PartialEq)]
+pub struct Habits {
+    layout: Layout,
+    notation: Notation,
+    /// It has a legend or a colophon, and is read in one stretch.
+    is_framed: bool,
+}
+
+/// The comments, and the other lines.
+fn lines_of(source: &str) -> (Vec<Line<'_>>, Vec<Line<'_>>) {
+    text::lines(source).map(|line| Line::new(source, line)).partition(Line::is_comment)
+}
+
+fn body<'a>(lines: &'a [Line<'a>], notation: Notation) -> &'a [Line<'a>] {
+    &lines[aozora::body(lines.len(), |index| lines[index].body, notation)]
+}
+
+impl Habits {
+    pub fn of(source: &str, newline: Newline) -> Self {
+        let ((_, lines), notation) = (lines_of(source), aozora::notation(source));
+        let body = body(&lines, notation);
+        Self { layout: Layout::of(body, newline), notation, is_framed: body.len() < lines.len() }
+    }
+
+    /// The first place after `least` where one paragraph of prose gives way to another.
+    pub fn pause(&self, source: &str, least: usize) -> usize {
+        let from = source.ceil_char_boundary(if self.is_framed { source.len() } else { least });
+        let from = from + line_length(&source[from..]);
+        let (mut after_stop, mut after_blank) = (false, false);
+        for span in text::lines(&source[from..]).map(|line| line.shifted(from)) {
+            let line = Line::new(source, span);
+            let is_prose =
+                line.kind == Kind::Prose && !line.is_comment() && !span.of(source).starts_with(BOM);
+            let is_apart = after_blank
+                || line.indent.starts_with(WIDE_SPACE)
+                || self.layout.convention == Convention::ParagraphPerLine;
+            if after_stop && is_prose && is_apart {
+                return span.start;
+            }
+            after_blank = line.kind == Kind::Blank;
+            after_stop = if after_blank { after_stop } else { is_prose && wording::ends_in_stop(line.body) };
+        }
+        source.len()
+    }
+}
+
 /// Whether the nearest line with any text, in some direction, is a list item.
 fn is_beside_item<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> bool {
     lines.take(2).find(|line| line.kind != Kind::Blank).is_some_and(|line| matches!(line.kind, Kind::Item(_)))
 }
 
-pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
-    let all = text::lines(source).map(|line| Line::new(source, line));
-    let (comments, lines): (Vec<Line<'_>>, Vec<Line<'_>>) = all.partition(Line::is_comment);
+pub fn read(source: &str, end: usize, habits: &Habits, builder: &mut Builder<'_>) -> Extent {
+    let (Habits { layout, notation, is_framed }, (comments, lines)) = (habits, lines_of(&source[..end]));
     let mut comments = comments.iter().map(|comment| comment.span).peekable();
-    let notation = aozora::notation(source);
-    let lines = &lines[aozora::body(lines.len(), |index| lines[index].body, notation)];
-    let layout = Layout::of(lines, newline);
+    let lines = if *is_framed { body(&lines, *notation) } else { &lines };
     let wrapped = matches!(layout.convention, Convention::Wrapped { .. });
     let (mut previous, mut item): (Option<&Line<'_>>, Option<&Line<'_>>) = (None, None);
     for (index, line) in lines.iter().enumerate() {
@@ -240,10 +287,11 @@ pub fn read(source: &str, newline: Newline, builder: &mut Builder<'_>) {
             Kind::Prose => {}
         }
         if matches!(kind, Kind::Heading | Kind::Item(_) | Kind::Prose) {
-            aozora::read_line(source, text, notation, builder);
+            aozora::read_line(source, text, *notation, builder);
             builder.end_heading();
             previous = (kind != Kind::Heading).then_some(line);
         }
     }
     comments.for_each(|comment| builder.comment(comment));
+    Extent { needed: end, searched: line_length(&source[end..]) }
 }

@@ -1,6 +1,6 @@
 //! Re:VIEW, whose blocks are told by the start of a line.
 
-use super::scan::{Lookahead, paragraph_length};
+use super::scan::{Extent, Lookahead, paragraph_length};
 use super::{Builder, Unread};
 use crate::text::{self, Span};
 
@@ -87,10 +87,10 @@ fn heading(line: &str) -> &str {
     })
 }
 
-pub fn read(source: &str, builder: &mut Builder<'_>) {
+pub fn read(source: &str, end: usize, builder: &mut Builder<'_>) -> Extent {
     let (mut in_item, mut asides, mut skipped_until) = (false, 0, 0);
     let mut lookahead = Lookahead::new(source);
-    for line in text::lines(source) {
+    for line in text::lines(&source[..end]) {
         let (text, rest) = (line.of(source).trim_end(), &source[line.start..]);
         if line.start < skipped_until {
             continue;
@@ -148,4 +148,5 @@ pub fn read(source: &str, builder: &mut Builder<'_>) {
             read_line(source, line, builder);
         }
     }
+    lookahead.extent(skipped_until)
 }

@@ -1,31 +1,49 @@
 //! Looking ahead in a source, in linear time overall.
 
-use crate::text::{BOM, Span, is_line_end};
+use super::wording::ends_in_stop;
+use crate::text::{BOM, Span, WIDE_SPACE, is_line_end};
 
 /// How often a parser may start again after a mark left open, which costs a pass over the rest.
 pub const MOST_REPARSES: usize = 3;
 const LONGEST_ADDRESS_BYTES: usize = 2000;
 
+/// What a reader says of the stretch that it was given.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    /// Past the end of the stretch, if something is open there. The stretch is then made longer.
+    pub needed: usize,
+    /// The bytes that it looked through for closing marks, all told.
+    pub searched: usize,
+}
+
 /// Searches for closing marks. Marks left open by the thousand would make that quadratic, so once
 /// the source has been searched several times over, a search covers only a short stretch.
 pub struct Lookahead {
     budget: usize,
+    searched: usize,
 }
 
 /// The length up to the end of what was sought, or else the length that was searched in vain.
 pub type Found = Result<usize, usize>;
 
 impl Lookahead {
-    const PASSES: usize = 32;
+    pub const PASSES: usize = 32;
     const SHORT_BYTES: usize = 200;
 
     pub fn new(source: &str) -> Self {
-        Self { budget: Self::PASSES * source.len() }
+        Self { budget: Self::PASSES * source.len(), searched: 0 }
+    }
+
+    pub fn extent(&self, needed: usize) -> Extent {
+        Extent { needed, searched: self.searched }
     }
 
     pub fn find(&mut self, ahead: &str, search: impl FnOnce(&str) -> Found) -> Option<usize> {
-        let found = search(&ahead[..ahead.floor_char_boundary(self.budget + Self::SHORT_BYTES)]);
-        self.budget = self.budget.saturating_sub(found.unwrap_or_else(|searched| searched));
+        let found = search(
+            &ahead
+                [..ahead.floor_char_boundary(self.budget.saturating_sub(self.searched) + Self::SHORT_BYTES)],
+        );
+        self.searched += found.unwrap_or_else(|searched| searched);
         found.ok()
     }
 
@@ -71,6 +89,29 @@ pub fn line_length(text: &str) -> usize {
 pub fn paragraph_length(text: &str) -> usize {
     let mut line_ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
     line_ends.find(|&end| starts_blank_line(&text[end..])).unwrap_or(text.len())
+}
+
+/// The first place after `least` where a stretch may end: a stop and a blank line are behind it, and
+/// what follows is neither indented nor marked as an item, so it carries nothing on.
+pub fn pause(source: &str, least: usize) -> usize {
+    let opens_afresh = |c: char| {
+        c.is_ascii_alphabetic()
+            || matches!(c, '#' | '=' | '\\' | WIDE_SPACE)
+            || !c.is_ascii() && !c.is_whitespace() && c != BOM
+    };
+    let from = least.min(source.len());
+    let pause_after = |end: usize| {
+        let (before, after) = source.split_at(from + end);
+        if !starts_blank_line(after) || starts_line(source, before.len()) || !ends_in_stop(before) {
+            return None;
+        }
+        let next = after.trim_start_matches([' ', '\t', '\r', '\n']);
+        let start = source.len() - next.len();
+        (source[..start].ends_with(is_line_end) && next.starts_with(opens_afresh)).then_some(start)
+    };
+    memchr::memchr2_iter(b'\n', b'\r', &source.as_bytes()[from..])
+        .find_map(pause_after)
+        .unwrap_or(source.len())
 }
 
 pub fn starts_line(source: &str, offset: usize) -> bool {

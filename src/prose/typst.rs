@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use typst_syntax::{SyntaxKind, SyntaxNode};
 
-use super::scan::{self, MOST_REPARSES, paragraph_length};
+use super::scan::{self, Extent, Found, Lookahead, MOST_REPARSES, paragraph_length};
 use super::{Builder, Unread};
 use crate::text::{BOM, Span, count_line_ends};
 
 /// How far into code to look for content.
 const DEEPEST_CONTENT: usize = 6;
+const LONGEST_PARSED_IN_VAIN: usize = 8000;
 
 /// A node, and where it is in the source.
 #[derive(Clone, Copy)]
@@ -212,14 +213,18 @@ impl Reader<'_, '_> {
     }
 
     /// Returns the node that it stopped at, with its `#`.
-    fn markup_until(&mut self, markup: Node<'_>, stops: impl Fn(Node<'_>) -> bool) -> Option<Span> {
+    fn markup_until<'n>(
+        &mut self,
+        markup: Node<'n>,
+        stops: impl Fn(Node<'_>) -> bool,
+    ) -> Option<(Node<'n>, Span)> {
         let mut hash = None;
         for node in markup.children() {
             let whole = Span::new(hash.take().unwrap_or(node.span.start), node.span.end);
             if node.kind() == SyntaxKind::Hash {
                 hash = Some(node.span.start);
             } else if stops(node) {
-                return Some(whole);
+                return Some((node, whole));
             } else {
                 self.node(node, whole);
             }
@@ -238,7 +243,11 @@ fn swallows(node: Node<'_>, source: &str, end: usize) -> bool {
     let has_paragraphs = || paragraph_length(text.trim_end()) < text.trim_end().len();
     match node.kind() {
         SyntaxKind::BlockComment => !text.ends_with("*/"),
-        SyntaxKind::Equation if !is_displayed(text) && has_paragraphs() => true,
+        SyntaxKind::Equation
+            if has_paragraphs() && (!is_displayed(text) || scan::pause(text, 0) < text.len()) =>
+        {
+            true
+        }
         SyntaxKind::Raw => !text.starts_with("```") && has_paragraphs(),
         SyntaxKind::Strong
         | SyntaxKind::Emph
@@ -253,6 +262,40 @@ fn swallows(node: Node<'_>, source: &str, end: usize) -> bool {
     }
 }
 
+/// The outermost mark that is left open in a node.
+fn opening(node: &SyntaxNode) -> Option<&'static str> {
+    if node.kind() == SyntaxKind::Error || node.kind() == SyntaxKind::BlockComment {
+        return ["[", "(", "{", "$", "```", "/*", "\""]
+            .into_iter()
+            .find(|mark| node.leaf_text().starts_with(mark));
+    }
+    node.children().filter(|child| child.diagnosis().errors).find_map(opening)
+}
+
+/// Up to the first closing bracket that has no opening one before it.
+fn past_unmatched(text: &str, [open, close]: [u8; 2]) -> Found {
+    let mut depth = 1;
+    let closes = |&at: &usize| {
+        depth += if text.as_bytes()[at] == open { 1 } else { -1 };
+        depth == 0
+    };
+    memchr::memchr2_iter(open, close, text.as_bytes()).find(closes).map(|at| at + 1).ok_or(text.len())
+}
+
+/// How much of the text after a stretch may belong to the node that is open at its end. Parsing all
+/// of it to find out would be slow while a bracket is being typed, so a long node goes by a search.
+fn continuation(node: Node<'_>, after: &str, lookahead: &mut Lookahead) -> Option<usize> {
+    match opening(node.syntax)? {
+        "$" => None,
+        mark @ ("```" | "\"") => lookahead.past(after, mark),
+        "/*" => lookahead.past(after, "*/"),
+        _ if node.span.len() < LONGEST_PARSED_IN_VAIN => Some(1),
+        "[" => lookahead.find(after, |ahead| past_unmatched(ahead, *b"[]")),
+        "(" => lookahead.find(after, |ahead| past_unmatched(ahead, *b"()")),
+        _ => lookahead.find(after, |ahead| past_unmatched(ahead, *b"{}")),
+    }
+}
+
 /// The parser drops the spaces after the fence of an empty code block, which would shift all later spans.
 fn parse(text: &str) -> SyntaxNode {
     static SPACED: LazyLock<Regex> =
@@ -262,9 +305,10 @@ fn parse(text: &str) -> SyntaxNode {
 }
 
 /// The parser limits nesting, which bounds the recursion here.
-pub fn read(source: &str, builder: &mut Builder<'_>) {
+pub fn read(whole_source: &str, length: usize, builder: &mut Builder<'_>) -> Extent {
+    let (source, after) = whole_source.split_at(length);
     let (mut start, mut reparses) = (source.len() - source.trim_start_matches(BOM).len(), 0);
-    let mut reader = Reader { source, builder };
+    let (mut reader, mut lookahead) = (Reader { source, builder }, Lookahead::new(whole_source));
     while start < source.len() {
         // In the end, the rest is parsed a paragraph at a time.
         let (rest, is_whole) = (&source[start..], reparses < MOST_REPARSES);
@@ -272,10 +316,16 @@ pub fn read(source: &str, builder: &mut Builder<'_>) {
         let end = if is_whole { source.len() } else { start + blank + paragraph_length(&rest[blank..]) };
         let span = Span::new(start, end);
         let root = Node { syntax: &parse(span.of(source)), span };
-        let Some(open) = reader.markup_until(root, |node| swallows(node, source, end)) else {
+        let Some((node, open)) = reader.markup_until(root, |node| swallows(node, source, end)) else {
             start = end;
             continue;
         };
+        if is_whole
+            && !after.is_empty()
+            && let Some(more) = continuation(node, after, &mut lookahead)
+        {
+            return lookahead.extent(length + more);
+        }
         reparses += 1;
         let text = open.of(source);
         if is_whole && text.starts_with(['$', '`']) && !text.starts_with("```") {
@@ -286,4 +336,5 @@ pub fn read(source: &str, builder: &mut Builder<'_>) {
             reader.builder.skip(Span::new(open.start, start), Unread::LeftOpen);
         }
     }
+    lookahead.extent(length)
 }

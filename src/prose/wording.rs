@@ -69,6 +69,17 @@ pub fn count_words(text: &str) -> usize {
     spaced + text.chars().filter(|&c| is_unspaced(c)).count() / 2
 }
 
+/// Anything shorter is not worth telling the writer about, if it is not read.
+pub fn has_enough_words(text: &str) -> bool {
+    const FEWEST_WORDS: usize = 8;
+    count_words(text).max(text.split(' ').count()) >= FEWEST_WORDS
+}
+
+/// Whether a paragraph is prose that the writer would expect to have been checked.
+pub fn is_worth_reporting(paragraph: &str) -> bool {
+    ends_in_stop(paragraph) && has_enough_words(paragraph)
+}
+
 /// The stop that a displayed formula ends with, if it ends its sentence too.
 pub fn formula_stop(formula: &str) -> Option<&str> {
     let mut body = formula.trim_end();

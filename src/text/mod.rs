@@ -106,6 +106,26 @@ pub fn lines(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
+/// Blocks of this size are compared at once.
+const BLOCK_BYTES: usize = 256;
+
+fn count_same<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
+    pairs.take_while(|(a, b)| a == b).map(|(same, _)| same.len()).sum()
+}
+
+/// How many bytes two texts start with alike.
+pub fn common_prefix(a: &str, b: &str) -> usize {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let same = count_same(a.chunks(BLOCK_BYTES).zip(b.chunks(BLOCK_BYTES)));
+    same + count_same(a[same..].chunks(1).zip(b[same..].chunks(1)))
+}
+
+pub fn common_suffix(a: &str, b: &str) -> usize {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let same = count_same(a.rchunks(BLOCK_BYTES).zip(b.rchunks(BLOCK_BYTES)));
+    same + count_same(a[..a.len() - same].rchunks(1).zip(b[..b.len() - same].rchunks(1)))
+}
+
 pub fn is_line_end(character: char) -> bool {
     matches!(character, '\n' | '\r')
 }

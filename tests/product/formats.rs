@@ -2,6 +2,7 @@
 
 mod mangled;
 mod reading;
+mod stretches;
 mod word;
 
 use encoding_rs::{EUC_JP, SHIFT_JIS};

@@ -4,19 +4,23 @@ mod anchors;
 mod comments;
 mod package;
 mod styles;
+mod tables;
 
 pub use comments::{Comment, with_comments};
 pub use package::is_untouched_copy;
+
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::prose::{DOCX_BREAK, DOCX_RAISED, DocxParagraph as Kind};
+use crate::prose::{DOCX_BOX, DOCX_BREAK, DOCX_RAISED, DocxParagraph as Kind, is_worth_reporting};
 use crate::text::{Span, is_line_end};
 use anchors::{Anchors, Piece, Run};
 use package::Package;
 use styles::{Properties, Styles};
+use tables::Tables;
 
 fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
     let mut attributes = element.attributes();
@@ -55,10 +59,9 @@ struct Body {
     run: Option<Properties>,
     /// The instructions of the open fields, until they come to their results.
     fields: Vec<Option<String>>,
-    /// For each open table, its first line and how many cells it has.
-    tables: Vec<(usize, usize)>,
-    /// The lines in tables of more than one cell. A single cell is only a frame.
-    tabulated: Vec<std::ops::Range<usize>>,
+    tables: Tables,
+    /// The lines that have a text box with prose in it.
+    boxed: BTreeSet<usize>,
     /// Until the end, a piece's text is counted from the start of its line.
     anchors: Anchors,
     /// The line of each piece, for the paragraphs that have ended.
@@ -144,8 +147,8 @@ impl Body {
             "br" | "cr" => self.write(DOCX_BREAK),
             "noBreakHyphen" => self.write("-"),
             "fldChar" => self.field(element),
-            "tbl" => self.tables.push((self.lines.len(), 0)),
-            "tc" => self.tables.last_mut().into_iter().for_each(|(_, cells)| *cells += 1),
+            "tbl" => self.tables.start(),
+            "tc" => self.tables.start_cell(self.lines.len()),
             _ if in_mark => {
                 let mut mark = Properties::default();
                 mark.see(element);
@@ -167,6 +170,7 @@ impl Body {
             _ if text.trim().is_empty() => (Kind::Prose, String::new()),
             _ => (self.styles.kind(&properties), text),
         };
+        self.tables.see(&line.1);
         let carried = self.carried.filter(|&first| self.lines[first].0 != Kind::Heading);
         let (pieces, known) = (&mut self.anchors.pieces, self.piece_lines.len());
         if line.0 == Kind::Formula || line.1.trim().is_empty() {
@@ -185,13 +189,6 @@ impl Body {
                 self.carried = (runs_on && !line.1.is_empty()).then_some(self.lines.len());
                 self.lines.push(line);
             }
-        }
-    }
-
-    fn end_table(&mut self) {
-        if let Some((first, 2..)) = self.tables.pop() {
-            while self.tabulated.pop_if(|inner| inner.start >= first).is_some() {}
-            self.tabulated.push(first..self.lines.len());
         }
     }
 
@@ -218,7 +215,11 @@ impl Body {
                     | "pPrChange" | "rPrChange" | "tabs" | "sdtPr" | "sdtEndPr" | "Choice") => {
                         self.paragraph.runs_on |= in_mark && matches!(name, "del" | "moveFrom");
                         self.paragraph.has_picture |= matches!(name, "drawing" | "pict" | "object");
-                        reader.read_to_end(element.name())?;
+                        let span = reader.read_to_end(element.name())?;
+                        let inside = &xml[span.start as usize..span.end as usize];
+                        if !matches!(name, "del" | "moveFrom") && has_boxed_prose(inside)? {
+                            self.boxed.insert(self.lines.len());
+                        }
                     }
                     name @ ("oMath" | "oMathPara") => {
                         let span = reader.read_to_end(element.name())?;
@@ -237,7 +238,7 @@ impl Body {
                     "rPr" => in_mark = false,
                     "r" => self.run = None,
                     "p" => self.end_paragraph(),
-                    "tbl" => self.end_table(),
+                    "tbl" => self.tables.end(self.lines.len()),
                     _ => {}
                 },
                 Event::Text(content) if in_text => self.write_from(&content, Some((text_tag, own))),
@@ -267,6 +268,29 @@ fn characters(xml: &str) -> Result<String> {
     }
 }
 
+/// Whether a drawing has a text box with prose in it.
+fn has_boxed_prose(xml: &str) -> Result<bool> {
+    if !xml.contains("txbxContent") {
+        return Ok(false);
+    }
+    let (mut reader, mut paragraph, mut in_text) = (quick_xml::Reader::from_str(xml), String::new(), false);
+    loop {
+        match reader.read_event()? {
+            Event::Start(element) => in_text = element.local_name().as_ref() == "t",
+            Event::Text(content) if in_text => paragraph += &content,
+            Event::End(element) => {
+                in_text = false;
+                if element.local_name().as_ref() == "p" && is_worth_reporting(&std::mem::take(&mut paragraph))
+                {
+                    return Ok(true);
+                }
+            }
+            Event::Eof => return Ok(false),
+            _ => {}
+        }
+    }
+}
+
 struct Document {
     /// The name of the part that holds the body.
     main: String,
@@ -283,14 +307,18 @@ impl Document {
         let mut body =
             Body { styles: Styles::parse(&package.part(&styles)?.unwrap_or_default())?, ..Body::default() };
         body.read(&xml)?;
-        for line in body.tabulated.into_iter().flatten() {
-            body.lines[line].0 = Kind::Block;
-        }
+        body.tables.mark(&mut body.lines);
         let (mut text, mut starts, mut anchors) = (String::new(), Vec::new(), body.anchors);
-        for (kind, line) in &body.lines {
+        for (number, (kind, line)) in body.lines.iter().enumerate() {
             text += kind.prefix(line);
             starts.push(text.len());
-            text.extend([line, "\n"]);
+            // A line that happens to end in the mark is set off from it by a space.
+            let unmarked = if line.ends_with(DOCX_BOX) { " " } else { "" };
+            text.extend([
+                line.as_str(),
+                if body.boxed.contains(&number) { DOCX_BOX } else { unmarked },
+                "\n",
+            ]);
         }
         anchors.pieces.truncate(body.piece_lines.len());
         for (piece, line) in anchors.pieces.iter_mut().zip(body.piece_lines) {

@@ -3,20 +3,63 @@
 mod sentences;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::pieces::{Kind, Piece};
 use super::{Include, Prose, Skipped, Unread, scan, wording};
 use crate::language::{Boundary, Language, is_pictograph};
 use crate::text::{self, Span, WIDE_SPACE, is_unspaced};
 
-const USUAL_SENTENCE_BYTES: usize = 100;
 /// The word that stands for a formula or a reference.
 const UNKNOWN: &str = "x";
+
+/// What the text so far means for the next sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flow {
+    /// Some of the document has been read already.
+    resumed: bool,
+    /// The writer marks headings up, so a bare line is not one.
+    marks_headings: bool,
+    /// That of the last sentence, if there has been one.
+    language: Option<Language>,
+    /// The marks owed to the next sentence.
+    opens_section: bool,
+    after_block: bool,
+}
+
+impl Default for Flow {
+    fn default() -> Self {
+        Self {
+            resumed: false,
+            marks_headings: false,
+            language: None,
+            opens_section: true,
+            after_block: false,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Built {
+    pub prose: Prose,
+    /// Without markup.
+    pub text: String,
+    pub pieces: Vec<Piece>,
+    /// A block follows the last sentence that was read before this.
+    pub opens_with_block: bool,
+    /// All that was read before this was a preamble.
+    pub ends_preamble: bool,
+}
 
 pub struct Builder<'a> {
     source: &'a str,
     forced_language: Option<Language>,
     prose: Prose,
+    text: String,
+    pieces: Vec<Piece>,
+    flow: Flow,
+    opens_with_block: bool,
+    ends_preamble: bool,
     /// Where the current paragraph starts, in the text and in the pieces.
     paragraph_text: usize,
     paragraph_piece: usize,
@@ -31,26 +74,22 @@ pub struct Builder<'a> {
     sealed_since: usize,
     asides: u32,
     in_heading: bool,
-    /// The writer marks headings up, so a bare line is not one.
-    marks_headings: bool,
     after_line_break: bool,
     after_formula: bool,
-    /// The marks owed to the next sentence.
-    opens_section: bool,
-    after_block: bool,
     boundaries: Vec<Boundary>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(source: &'a str, forced_language: Option<Language>) -> Self {
+    pub fn new(source: &'a str, forced_language: Option<Language>, flow: Flow) -> Self {
         Self {
             source,
             forced_language,
-            prose: Prose {
-                text: String::with_capacity(source.len()),
-                sentences: Vec::with_capacity(source.len() / USUAL_SENTENCE_BYTES),
-                ..Prose::default()
-            },
+            prose: Prose::default(),
+            text: String::new(),
+            pieces: Vec::new(),
+            flow,
+            opens_with_block: false,
+            ends_preamble: false,
             paragraph_text: 0,
             paragraph_piece: 0,
             interval: None,
@@ -60,18 +99,19 @@ impl<'a> Builder<'a> {
             sealed_since: 0,
             asides: 0,
             in_heading: false,
-            marks_headings: false,
-            after_line_break: false,
+            after_line_break: flow.resumed,
             after_formula: false,
-            opens_section: true,
-            after_block: false,
             boundaries: Vec::new(),
         }
     }
 
+    pub fn starts_document(&self) -> bool {
+        !self.flow.resumed
+    }
+
     /// The text of the current paragraph so far.
     pub fn pending(&self) -> &str {
-        if self.interval.is_some() { "" } else { &self.prose.text[self.paragraph_text..] }
+        if self.interval.is_some() { "" } else { &self.text[self.paragraph_text..] }
     }
 
     pub fn is_between_sentences(&self) -> bool {
@@ -79,12 +119,7 @@ impl<'a> Builder<'a> {
     }
 
     fn mark(&mut self, source: Span, kind: Kind) {
-        self.prose.pieces.push(Piece {
-            text: Span::at(self.prose.text.len()),
-            source,
-            kind,
-            depth: self.depth,
-        });
+        self.pieces.push(Piece { text: Span::at(self.text.len()), source, kind, depth: self.depth });
     }
 
     fn push(&mut self, source: Span, text: &str, kind: Kind) {
@@ -106,29 +141,29 @@ impl<'a> Builder<'a> {
             if is_bullet && !self.pending().is_empty()
                 || self.pending().ends_with(is_pictograph) && !wording::carries_on(text)
             {
-                self.cuts.push(self.prose.text.len());
+                self.cuts.push(self.text.len());
             }
             let is_spaced = |c: char| c != ' ' && !is_unspaced(c);
             if self.pending().ends_with(is_spaced) && text.starts_with(is_spaced) {
                 self.push_space(source.start);
             }
         }
-        let start = self.prose.text.len();
-        self.prose.text.push_str(text);
+        let start = self.text.len();
+        self.text.push_str(text);
         let text = Span::new(start, start + text.len());
-        self.prose.pieces.push(Piece { text, source, kind, depth: self.depth });
+        self.pieces.push(Piece { text, source, kind, depth: self.depth });
     }
 
     /// The space goes before any markup that has opened since the line break.
     fn push_space(&mut self, offset: usize) {
-        let pieces = &mut self.prose.pieces;
+        let pieces = &mut self.pieces;
         let opens = |piece: &&Piece| matches!(piece.kind, Kind::Open | Kind::Lead);
         let opened = pieces[self.paragraph_piece..].iter().rev().take_while(opens).count();
-        let (index, at) = (pieces.len() - opened, self.prose.text.len());
+        let (index, at) = (pieces.len() - opened, self.text.len());
         let source = Span::at(pieces.get(index).map_or(offset, |piece| piece.source.start));
         pieces[index..].iter_mut().for_each(|piece| piece.text = Span::at(at + 1));
         pieces.insert(index, Piece { text: Span::new(at, at + 1), source, kind: Kind::Replaced, depth: 0 });
-        self.prose.text.push(' ');
+        self.text.push(' ');
     }
 
     /// Prose within one line. A wide space that starts a line is an indent, and opens a paragraph.
@@ -193,8 +228,8 @@ impl<'a> Builder<'a> {
 
     /// A displayed formula: part of the sentence that is under way, or else a block.
     pub fn formula(&mut self, span: Span, content: &str) {
-        let so_far = self.prose.text[self.paragraph_text..].trim_end();
-        let was_cut = self.cuts.last() == Some(&self.prose.text.len());
+        let so_far = self.text[self.paragraph_text..].trim_end();
+        let was_cut = self.cuts.last() == Some(&self.text.len());
         if so_far.is_empty() || was_cut || wording::ends_in_stop(so_far) {
             return self.block();
         }
@@ -293,12 +328,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn end_sentence(&mut self) {
-        self.cuts.push(self.prose.text.len());
+        self.cuts.push(self.text.len());
         self.line_break();
     }
 
     pub fn end_paragraph(&mut self) {
-        let end = self.prose.pieces.len();
+        let end = self.pieces.len();
         self.interval = Some(self.interval.take().map_or(end, |interval| interval.start)..end);
         self.after_line_break = true;
         self.end_heading();
@@ -315,9 +350,11 @@ impl<'a> Builder<'a> {
     }
 
     fn note_block(&mut self) {
-        self.after_block = true;
-        if let Some(last) = self.prose.sentences.last_mut().filter(|_| !self.opens_section) {
-            last.marks.before_block = true;
+        self.flow.after_block = true;
+        match self.prose.sentences.last_mut() {
+            _ if self.flow.opens_section => {}
+            Some(last) => last.marks.before_block = true,
+            None => self.opens_with_block = true,
         }
     }
 
@@ -338,25 +375,29 @@ impl<'a> Builder<'a> {
     pub fn divide(&mut self) {
         self.end_paragraph();
         self.cut_paragraph(false);
-        self.opens_section = true;
+        self.flow.opens_section = true;
     }
 
     pub fn heading(&mut self, text: &str) {
         self.divide();
-        self.prose.add_heading(text);
+        self.add_heading(text.trim().into());
+    }
+
+    fn add_heading(&mut self, text: Arc<str>) {
+        self.prose.add_heading(self.prose.sentences.len(), text);
     }
 
     /// What follows is the text of a heading, up to `end_heading` or the end of the paragraph.
     pub fn start_heading(&mut self) {
         self.divide();
-        (self.in_heading, self.marks_headings) = (true, true);
+        (self.in_heading, self.flow.marks_headings) = (true, true);
     }
 
     pub fn end_heading(&mut self) {
         if std::mem::take(&mut self.in_heading) {
-            let text = self.prose.text.split_off(self.paragraph_text);
-            self.prose.pieces.truncate(self.paragraph_piece);
-            self.prose.add_heading(&text);
+            let text = self.text.split_off(self.paragraph_text);
+            self.pieces.truncate(self.paragraph_piece);
+            self.add_heading(text.trim().into());
             (self.interval, self.after_formula) = (None, false);
             self.cuts.clear();
         }
@@ -365,6 +406,11 @@ impl<'a> Builder<'a> {
     /// Text that may hold prose, but could not be read.
     pub fn skip(&mut self, span: Span, reason: Unread) {
         self.block();
+        self.report(span, reason);
+    }
+
+    /// The same, for text that does not interrupt the prose.
+    pub fn report(&mut self, span: Span, reason: Unread) {
         self.prose.skipped.push(Skipped { span, reason });
     }
 
@@ -373,26 +419,29 @@ impl<'a> Builder<'a> {
         self.prose.includes.push(Include { span, path });
     }
 
-    /// All so far was a preamble. Only its comments and its title count.
+    /// All so far was a preamble.
     pub fn restart(&mut self) {
         self.divide();
-        let Prose { sentences, overlong, skipped, includes, headings, .. } = &mut self.prose;
-        sentences.clear();
-        overlong.clear();
-        skipped.clear();
-        includes.clear();
-        headings.iter_mut().for_each(|(first, _)| *first = 0);
-        self.after_block = false;
+        self.prose.drop_preamble();
+        (self.flow.after_block, self.flow.language, self.ends_preamble) = (false, None, true);
     }
 
-    pub fn finish(mut self) -> Prose {
-        self.divide();
+    /// Whether nothing is open, and nothing after a blank line could carry the last sentence on.
+    pub fn is_at_rest(&self) -> bool {
+        let paragraph = &self.text[self.paragraph_text..];
+        [self.depth, self.seals, self.asides] == [0; 3]
+            && !self.after_formula
+            && (paragraph.is_empty() || wording::ends_in_stop(paragraph))
+    }
+
+    pub fn finish(mut self) -> (Built, Flow) {
+        self.end_paragraph();
+        self.cut_paragraph(false);
         self.seals = self.seals.min(1);
         self.unseal(self.source.len());
-        // The sentence being typed must not sway the verdicts on those before it.
-        if let Some(last) = self.prose.sentences.last_mut().filter(|last| !last.marks.finished) {
-            last.marks.opens_section = true;
-        }
-        self.prose
+        let Self { prose, mut text, mut pieces, opens_with_block, ends_preamble, flow, .. } = self;
+        text.shrink_to_fit();
+        pieces.shrink_to_fit();
+        (Built { prose, text, pieces, opens_with_block, ends_preamble }, Flow { resumed: true, ..flow })
     }
 }

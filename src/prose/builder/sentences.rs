@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::Builder;
 use crate::language::{self, Language};
 use crate::prose::pieces::{self, Kind, Owners, Piece};
-use crate::prose::wording::{STOPS, carries_on, count_words, ends_in_colon, ends_in_predicate, ends_in_stop};
-use crate::prose::{LONGEST_SENTENCE_BYTES, Marks, Sentence, Skipped, Unread};
+use crate::prose::wording::{
+    STOPS, carries_on, count_words, ends_in_colon, ends_in_predicate, ends_in_stop, has_enough_words,
+};
+use crate::prose::{LONGEST_SENTENCE_BYTES, Marks, Sentence, Unread};
 use crate::text::Span;
 
 const LONGEST_TITLE_BYTES: usize = 120;
 const FEWEST_WORDS_TO_INTRODUCE: usize = 3;
-/// Anything shorter is not worth telling the writer about.
-const FEWEST_WORDS_TO_REPORT: usize = 8;
 
 enum Role {
     Prose(Language),
@@ -29,17 +29,17 @@ impl Builder<'_> {
         if std::mem::take(&mut self.after_formula) {
             self.end_sentence();
         }
-        let paragraph = Span::new(self.paragraph_text, self.prose.text.len()).trimmed(&self.prose.text);
+        let paragraph = Span::new(self.paragraph_text, self.text.len()).trimmed(&self.text);
         if !paragraph.is_empty() {
             self.read(paragraph, self.paragraph_piece..interval.start, before_block);
         }
-        (self.paragraph_text, self.paragraph_piece) = (self.prose.text.len(), interval.end);
+        (self.paragraph_text, self.paragraph_piece) = (self.text.len(), interval.end);
         self.cuts.clear();
     }
 
     fn read(&mut self, paragraph: Span, pieces: Range<usize>, before_block: bool) {
-        let text = paragraph.of(&self.prose.text);
-        let first = self.prose.pieces[pieces.start];
+        let text = paragraph.of(&self.text);
+        let first = self.pieces[pieces.start];
         let role = match self.forced_language.or_else(|| language::detect(text)) {
             Some(language) => {
                 self.find_boundaries(paragraph, language, before_block);
@@ -52,9 +52,8 @@ impl Builder<'_> {
         match role {
             Role::Prose(language) => self.add_sentences(pieces, language),
             Role::Title => {
-                let title = paragraph.of(&self.prose.text).to_owned();
-                self.prose.add_heading(&title);
-                self.opens_section = true;
+                self.add_heading(paragraph.of(&self.text).into());
+                self.flow.opens_section = true;
             }
             Role::Label => self.note_block(),
             Role::Unread(reason) => self.leave_out(paragraph, pieces, reason),
@@ -62,12 +61,12 @@ impl Builder<'_> {
     }
 
     fn leave_out(&mut self, paragraph: Span, pieces: Range<usize>, reason: Unread) {
-        let text = paragraph.of(&self.prose.text);
+        let text = paragraph.of(&self.text);
         let is_table = text.contains('&') && text.matches('&').count() > text.matches(STOPS).count();
         let is_prose = if reason == Unread::NoStop { !is_table } else { ends_in_stop(text) };
-        if is_prose && count_words(text).max(text.split(' ').count()) >= FEWEST_WORDS_TO_REPORT {
-            let span = pieces::locate(&self.prose.pieces[pieces], paragraph);
-            self.prose.skipped.push(Skipped { span, reason });
+        if is_prose && has_enough_words(text) {
+            let span = pieces::locate(&self.pieces[pieces], paragraph);
+            self.report(span, reason);
         }
         self.note_block();
     }
@@ -77,7 +76,7 @@ impl Builder<'_> {
         let mut start = paragraph.start;
         for (index, &cut) in self.cuts.iter().chain(&[paragraph.end]).enumerate() {
             let (end, known) = (cut.clamp(start, paragraph.end), self.boundaries.len());
-            language.grammar().split(&self.prose.text[start..end], &mut self.boundaries);
+            language.grammar().split(&self.text[start..end], &mut self.boundaries);
             for boundary in &mut self.boundaries[known..] {
                 boundary.span = boundary.span.shifted(start);
                 boundary.finished |= index < self.cuts.len();
@@ -85,9 +84,9 @@ impl Builder<'_> {
             start = end;
         }
         // A sentence that introduces a block needs no stop.
-        let may_be_title = self.boundaries.len() == 1 && (!self.marks_headings || self.asides > 0);
+        let may_be_title = self.boundaries.len() == 1 && (!self.flow.marks_headings || self.asides > 0);
         if let Some(last) = self.boundaries.last_mut().filter(|last| !last.finished) {
-            let text = last.span.of(&self.prose.text);
+            let text = last.span.of(&self.text);
             let introduces = || ends_in_colon(text) || !may_be_title && ends_in_predicate(text);
             last.finished = match text.len() {
                 ..=LONGEST_TITLE_BYTES => {
@@ -101,8 +100,7 @@ impl Builder<'_> {
     /// What a paragraph of one sentence is, if it is not prose.
     fn role(&self, first: &Piece) -> Option<Role> {
         let [only] = self.boundaries[..] else { return None };
-        let text =
-            Some(only.span.of(&self.prose.text)).filter(|text| text.len() <= LONGEST_SENTENCE_BYTES)?;
+        let text = Some(only.span.of(&self.text)).filter(|text| text.len() <= LONGEST_SENTENCE_BYTES)?;
         let is_short = text.len() <= LONGEST_TITLE_BYTES;
         if !only.finished {
             Some(if is_short { self.role_of_line(first) } else { Role::Unread(Unread::NoStop) })
@@ -112,7 +110,7 @@ impl Builder<'_> {
             (continues_lead_in || !text.contains(' ') && text.is_ascii()).then_some(Role::Label)
         } else {
             // A short question above the text is its title.
-            let above_text = self.prose.sentences.is_empty() && !self.marks_headings && is_short;
+            let above_text = self.flow.language.is_none() && !self.flow.marks_headings && is_short;
             let is_statement =
                 || !self.cuts.is_empty() || ends_in_colon(text) || text.contains(['。', '．', '.', '｡']);
             (above_text && !is_statement()).then_some(Role::Title)
@@ -122,32 +120,36 @@ impl Builder<'_> {
     /// What a short line with no stop is.
     fn role_of_line(&self, first: &Piece) -> Role {
         let is_emphasised = first.kind == Kind::Open && !first.source.of(self.source).starts_with('[');
-        if self.asides == 0 && (!self.marks_headings || is_emphasised) { Role::Title } else { Role::Label }
+        if self.asides == 0 && (!self.flow.marks_headings || is_emphasised) {
+            Role::Title
+        } else {
+            Role::Label
+        }
     }
 
     fn add_sentences(&mut self, pieces: Range<usize>, language: Language) {
         let Some(first) = self.boundaries.first() else { return };
-        let mut owners = Owners::new(&self.prose.pieces[pieces], first.span.start);
-        self.opens_section |= self.prose.sentences.last().is_some_and(|last| last.language != language);
+        let mut owners = Owners::new(&self.pieces[pieces], first.span.start);
+        self.flow.opens_section |= self.flow.language.is_some_and(|last| last != language);
         let mut opens_paragraph = true;
         for (index, boundary) in self.boundaries.iter().enumerate() {
             let next = self.boundaries.get(index + 1).map(|next| next.span);
-            let lacks_subject = || next.is_some_and(|next| carries_on(next.of(&self.prose.text)));
+            let lacks_subject = || next.is_some_and(|next| carries_on(next.of(&self.text)));
             let extent = owners.take(boundary.span, next.map(|next| next.start), lacks_subject);
             let floor = self.prose.sentences.last().map_or(0, |last| last.span.end);
             let span = Span::new(extent.span.start.max(floor), extent.span.end.max(floor));
             if boundary.span.len() > LONGEST_SENTENCE_BYTES {
                 self.prose.overlong.push(span);
-                self.opens_section = true;
+                self.flow.opens_section = true;
                 continue;
             }
             if span.is_empty() {
                 continue;
             }
             let marks = Marks {
-                opens_paragraph: std::mem::take(&mut opens_paragraph) || self.opens_section,
-                opens_section: std::mem::take(&mut self.opens_section),
-                after_block: std::mem::replace(&mut self.after_block, extent.has_formula),
+                opens_paragraph: std::mem::take(&mut opens_paragraph) || self.flow.opens_section,
+                opens_section: std::mem::take(&mut self.flow.opens_section),
+                after_block: std::mem::replace(&mut self.flow.after_block, extent.has_formula),
                 before_block: extent.has_formula,
                 aside: self.asides > 0,
                 finished: boundary.finished,
@@ -156,7 +158,8 @@ impl Builder<'_> {
                 tied: extent.tied,
                 ends_line: extent.ends_line,
             };
-            self.prose.sentences.push(Sentence { span, text: boundary.span, language, marks });
+            self.prose.sentences.push(Sentence { span, text: boundary.span, stretch: 0, language, marks });
+            self.flow.language = Some(language);
         }
     }
 }

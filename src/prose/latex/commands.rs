@@ -25,7 +25,7 @@ impl<'a> Reader<'a, '_> {
             "ldots" | "dots" | "textellipsis" => self.builder.replaced(self.since(start), "…"),
             "quad" | "qquad" | "space" => self.builder.replaced(self.since(start), " "),
             "documentclass" => {
-                self.in_preamble = Some(true);
+                self.carried.in_preamble = Some(true);
                 self.skip_argument();
             }
             _ if name.ends_with("abstract") && self.reach_argument() => {
@@ -162,18 +162,19 @@ impl<'a> Reader<'a, '_> {
                 self.rest().bytes().take(LONGEST_PARAMETERS).position(|byte| byte == b'{').unwrap_or(0);
         }
         let body = (0..arguments).map(|_| self.skip_argument()).fold(None, |_, last| last).map(str::trim);
-        let begun =
-            |body: &'a str| closing::environment_name(body.strip_prefix("\\begin")?).map(|(name, _)| name);
+        let begun = |body: &'a str| {
+            closing::environment_name(body.strip_prefix("\\begin")?).map(|(name, _)| names::environment(name))
+        };
         let meaning = match body {
             Some("") => Some(Macro::Empty),
-            Some("\\[") => Some(Macro::Begins("displaymath")),
+            Some("\\[") => Some(Macro::Begins(names::Environment::Formula)),
             Some(body) if body == "\\]" || body.contains("\\end{") && !body.contains("\\begin{") => {
                 Some(Macro::Ends)
             }
             Some(body) if !body.contains("\\end{") => begun(body).map(Macro::Begins),
             _ => None,
         };
-        self.macros.extend(name.zip(meaning));
+        self.carried.macros.extend(name.map(str::to_owned).zip(meaning));
         if body.is_none() && self.rest().starts_with('{') {
             self.recover(start)
         } else {
@@ -226,7 +227,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn unknown(&mut self, start: usize, name: &'a str) {
-        let meaning = self.macros.get(name).copied();
+        let meaning = self.carried.macros.get(name).copied();
         if matches!(meaning, Some(Macro::Empty)) {
             self.skip_arguments();
             return self.builder.note(self.since(start));

@@ -40,21 +40,21 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn end_preamble(&mut self) {
-        if self.in_preamble.replace(false) != Some(false) {
+        if self.carried.in_preamble.replace(false) != Some(false) {
             self.builder.restart();
         }
     }
 
     /// Some classes take the abstract before `\begin{document}`.
     pub(super) fn start_part(&mut self) {
-        if self.in_preamble == Some(true) {
+        if self.carried.in_preamble == Some(true) {
             self.end_preamble();
         }
         self.builder.heading("");
     }
 
     fn enter(&mut self, start: usize, name: &'a str, kind: Environment) {
-        self.environments.push((name, kind));
+        self.carried.environments.push((name.to_owned(), kind));
         match kind {
             Environment::Part => self.start_part(),
             Environment::Layout if name == "subequations" => self.builder.tie(self.since(start)),
@@ -67,9 +67,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn leave(&mut self, span: Span) {
-        match self.environments.pop() {
+        match self.carried.environments.pop() {
             Some((_, Environment::Part)) => self.builder.divide(),
-            Some(("subequations", _)) => self.builder.tie(span),
+            Some((name, _)) if name == "subequations" => self.builder.tie(span),
             Some((_, Environment::Layout)) | None => self.builder.block(),
             Some((_, Environment::Sealed)) => {
                 self.builder.leave_aside();
@@ -84,8 +84,8 @@ impl<'a> Reader<'a, '_> {
         if name == Some("document") {
             self.at = self.source.len();
         }
-        let mut open = self.environments.iter().rev().take(DEEPEST_MISMATCH);
-        match open.position(|(open, _)| Some(*open) == name) {
+        let mut open = self.carried.environments.iter().rev().take(DEEPEST_MISMATCH);
+        match open.position(|(open, _)| Some(open.as_str()) == name) {
             Some(inner) => (0..=inner).for_each(|_| self.leave(self.since(start))),
             None if name == Some("document") => {}
             None => self.builder.block(),
@@ -98,7 +98,7 @@ impl<'a> Reader<'a, '_> {
         while let Some(group) = self.groups.pop() {
             self.end_group(Some(group), Span::at(offset));
         }
-        while !self.environments.is_empty() {
+        while !self.carried.environments.is_empty() {
             self.leave(Span::at(offset));
         }
         (0..std::mem::take(&mut self.conditionals)).for_each(|_| self.builder.unseal(offset));
@@ -106,7 +106,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Reads a pair of macros that stand for an environment, such as `\be … \ee`. They are often
     /// defined in another file, so their names have to tell.
-    pub(super) fn shorthand(&mut self, start: usize, name: &'a str, meaning: Option<Macro<'a>>) -> bool {
+    pub(super) fn shorthand(&mut self, start: usize, name: &'a str, meaning: Option<Macro>) -> bool {
         const LONGEST_SHORTHAND: usize = 6;
         let closer = match name.strip_prefix("begin").or_else(|| name.strip_prefix("start")) {
             Some(stem) => format!("\\{}{stem}", if name.starts_with('b') { "end" } else { "stop" }),
@@ -114,7 +114,7 @@ impl<'a> Reader<'a, '_> {
             None => String::new(),
         };
         let kind = match meaning {
-            Some(Macro::Begins(environment)) => names::environment(environment),
+            Some(Macro::Begins(kind)) => kind,
             Some(Macro::Ends) => {
                 self.leave(self.since(start));
                 return true;
@@ -126,15 +126,15 @@ impl<'a> Reader<'a, '_> {
             self.enter(start, "", Environment::Sealed);
             return true;
         }
-        let (rest, macros) = (self.rest(), &self.macros);
+        let (rest, macros) = (self.rest(), &self.carried.macros);
         let ends =
             |command: &str| command == closer || matches!(macros.get(&command[1..]), Some(Macro::Ends));
         let search = |ahead: &str| closing::command(ahead, kind == Environment::Formula, ends);
         let Some(length) = self.lookahead.find(rest, search) else { return false };
         let body = rest[..length].rsplit_once('\\').map_or("", |(body, _)| body);
         if meaning.is_none() && body.contains("\\item") {
-            self.macros.insert(&rest[body.len() + 1..length], Macro::Ends);
-            self.macros.insert(name, Macro::Begins("itemize"));
+            self.carried.macros.insert(rest[body.len() + 1..length].to_owned(), Macro::Ends);
+            self.carried.macros.insert(name.to_owned(), Macro::Begins(Environment::Sealed));
             self.enter(start, "", Environment::Sealed);
             return true;
         }

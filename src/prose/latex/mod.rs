@@ -5,9 +5,9 @@ mod commands;
 mod environments;
 mod names;
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
 
-use super::scan::{self, Found, Lookahead};
+use super::scan::{self, Extent, Found, Lookahead};
 use super::{Builder, Unread};
 use crate::text::{BOM, Span, count_line_ends};
 use names::Environment;
@@ -25,12 +25,30 @@ enum Group {
 }
 
 /// What a definition in this file says about a macro.
-#[derive(Clone, Copy)]
-enum Macro<'a> {
-    Begins(&'a str),
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Macro {
+    Begins(Environment),
     Ends,
     /// It prints nothing.
     Empty,
+}
+
+/// What outlasts a paragraph.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Carried {
+    environments: Vec<(String, Environment)>,
+    macros: BTreeMap<String, Macro>,
+    /// Whether this is a preamble. `None` in a file that has not said, such as a chapter.
+    in_preamble: Option<bool>,
+}
+
+impl Carried {
+    /// About as many bytes as could be read in the time that it takes to copy this.
+    pub fn weight(&self) -> usize {
+        const ENTRY_BYTES: usize = 16;
+        let names = self.environments.iter().map(|(name, _)| name).chain(self.macros.keys());
+        names.map(|name| name.len() + ENTRY_BYTES).sum()
+    }
 }
 
 struct Reader<'a, 'b> {
@@ -39,13 +57,10 @@ struct Reader<'a, 'b> {
     builder: &'a mut Builder<'b>,
     lookahead: Lookahead,
     groups: Vec<Group>,
-    environments: Vec<(&'a str, Environment)>,
+    carried: &'a mut Carried,
     conditionals: usize,
-    macros: HashMap<&'a str, Macro<'a>>,
     /// A macro may have opened a construct, so the rest of the paragraph is sealed.
     in_doubt: bool,
-    /// Whether this is a preamble. `None` in a file that has not said, such as a chapter.
-    in_preamble: Option<bool>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -202,20 +217,20 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-pub fn read(source: &str, builder: &mut Builder<'_>) {
+pub fn read(source: &str, end: usize, carried: &mut Carried, builder: &mut Builder<'_>) -> Extent {
     let mut reader = Reader {
         source,
         at: source.len() - source.trim_start_matches(BOM).len(),
         builder,
         lookahead: Lookahead::new(source),
         groups: Vec::new(),
-        environments: Vec::new(),
+        carried,
         conditionals: 0,
-        macros: HashMap::default(),
         in_doubt: false,
-        in_preamble: None,
     };
-    while reader.at < source.len() {
+    while reader.at < end {
         reader.step();
     }
+    let is_open = !reader.groups.is_empty() || reader.conditionals > 0 || reader.in_doubt;
+    reader.lookahead.extent(reader.at + usize::from(is_open))
 }

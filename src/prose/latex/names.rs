@@ -79,7 +79,7 @@ pub fn command(name: &str) -> Command {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Environment {
     Document,
     /// It only lays its paragraphs out.

@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
-use crate::prose::scan::{self, Lookahead, ends_line, fills_line, line_length, skip_blanks};
+use crate::prose::scan::{self, Extent, Lookahead, ends_line, fills_line, line_length, skip_blanks};
 use crate::prose::wording::{STOPS, ends_in_stop};
 use crate::text::{self, Bytes, Span, for_each_match, is_line_end};
 
 /// A pair of brackets further apart than this is taken for two stray ones.
 const LONGEST_PAIR_BYTES: usize = 4000;
+/// How far past a stretch to look for the end of a template tag. Many have none.
+const LONGEST_TAG_BYTES: usize = 16_000;
 const DEEPEST_NESTING: usize = 16;
+const MOST_UNPAIRED: usize = 200;
 /// Template tags whose body is not prose.
 const CODE_TAGS: [&str; 10] = [
     "highlight",
@@ -235,9 +238,30 @@ impl<'a> Scanner<'a> {
     }
 
     fn close_tag(&mut self, name: &str) -> Option<usize> {
-        const MOST_UNPAIRED: usize = 200;
         let back = self.tags.iter().rev().take(MOST_UNPAIRED).position(|(open, _)| *open == name)?;
         self.tags.drain(self.tags.len() - back - 1..).next().map(|(_, mask)| mask)
+    }
+
+    /// Where the furthest of the tags and divs that are open at `end` may be closed.
+    fn closing_after(&mut self, end: usize) -> Option<usize> {
+        let rest = &self.source[end..];
+        let mut names: Vec<&str> =
+            self.tags.iter().rev().take(MOST_UNPAIRED).map(|(name, _)| *name).collect();
+        names.sort_unstable();
+        names.dedup();
+        let closing = |name: &str| {
+            if name.starts_with([':', '`', '~']) {
+                return self.lookahead.past(rest, name);
+            }
+            let ahead = if CODE_TAGS.contains(&name) {
+                rest
+            } else {
+                &rest[..rest.floor_char_boundary(LONGEST_TAG_BYTES)]
+            };
+            let mut past = |mark: &str| self.lookahead.past(ahead, &format!("{mark}{name}"));
+            past("end").or_else(|| past("/"))
+        };
+        names.into_iter().filter(|name| !name.is_empty()).filter_map(closing).max().map(|length| end + length)
     }
 
     fn div(&mut self, at: usize, name: &'a str, opens: bool) -> usize {
@@ -475,8 +499,8 @@ impl<'a> Scanner<'a> {
 
     /// Punctuation leaves emphasis beside a mask as it was, and is allowed in a link's target. A
     /// mask that fills its line becomes a rule, so that the next line starts afresh.
-    fn rewritten(&self) -> Cow<'a, str> {
-        let source = self.source;
+    fn rewritten(&self, end: usize) -> Cow<'a, str> {
+        let source = &self.source[..end];
         // The parser does not always take a lone CR for a line end.
         let returns = memchr::memchr_iter(b'\r', source.as_bytes());
         let mut lone_returns = returns.filter(|&at| !source[at..].starts_with("\r\n")).peekable();
@@ -500,16 +524,29 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// The text for the parser, and the masks in it, in order.
-pub fn mask(source: &str, mdx: bool) -> (Cow<'_, str>, Vec<Mask>) {
-    let (masks, items, open, tags) = Default::default();
+/// The text of a part for the parser, and the masks in it, in order. Neither is of use if the extent
+/// passes the end of the part.
+pub fn mask(source: &str, part: Span, mdx: bool) -> (Cow<'_, str>, Vec<Mask>, Extent) {
+    let (source, end, (masks, items, open, tags)) = (&source[part.start..], part.len(), Default::default());
     let mut scanner = Scanner { source, mdx, lookahead: Lookahead::new(source), masks, items, open, tags };
     let mut seen = 0;
-    for_each_match(source, may_be_syntax, |at| {
+    for_each_match(&source[..end], may_be_syntax, |at| {
         if at >= seen {
             seen = scanner.step(at).unwrap_or(seen);
         }
     });
+    let needed = scanner.closing_after(end).unwrap_or(0).max(seen);
+    let extent = scanner.lookahead.extent(part.start + needed);
+    if needed > end {
+        return (Cow::default(), Vec::new(), extent);
+    }
     scanner.masks.sort_by_key(|mask| mask.span.start);
-    (scanner.rewritten(), scanner.masks)
+    let masked = scanner.rewritten(end);
+    for mask in &mut scanner.masks {
+        mask.span = mask.span.shifted(part.start);
+        if let Role::Word(word) = &mut mask.role {
+            *word = word.shifted(part.start);
+        }
+    }
+    (masked, scanner.masks, extent)
 }

@@ -1,13 +1,15 @@
 //! Markdown and its dialects: Quarto, MDX, Jekyll, Hugo, Obsidian, MkDocs and Zenn.
 
 mod html;
+mod labels;
 mod masks;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::scan::{self, MOST_REPARSES, fills_line};
+use super::scan::{self, Extent, MOST_REPARSES, fills_line};
 use super::{Builder, Unread};
 use crate::text::{self, BOM, Span};
+use labels::Labels;
 use masks::{Mask, Role};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -15,6 +17,19 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_MATH);
+
+/// What holds for the whole of a document.
+#[derive(Debug, PartialEq)]
+pub struct Habits {
+    mdx: bool,
+    labels: Labels,
+}
+
+impl Habits {
+    pub fn of(source: &str, mdx: bool) -> Self {
+        Self { mdx, labels: Labels::of(source) }
+    }
+}
 
 struct Reader<'a, 'b> {
     source: &'a str,
@@ -264,71 +279,88 @@ impl Reader<'_, '_> {
     }
 }
 
-/// The length of the front matter, and the title in it.
-fn front_matter(source: &str) -> Option<(usize, &str)> {
+/// The length of the front matter and the title in it, or else the length that was searched.
+fn front_matter(source: &str) -> Result<(usize, &str), usize> {
     let mut lines = text::lines(source).skip_while(|line| line.of(source).trim().is_empty());
-    let fence = Some(lines.next()?.of(source).trim_end()).filter(|fence| matches!(*fence, "---" | "+++"))?;
+    let first = lines.next().map(|line| line.of(source).trim_end());
+    let fence = first.filter(|fence| matches!(*fence, "---" | "+++")).ok_or(0_usize)?;
     let (mut title, mut has_field) = ("", false);
     for line in lines {
         let text = line.of(source).trim_end();
         if text == fence || text == "..." {
-            return Some((line.end, title));
+            return Ok((line.end, title));
         }
         match text.split_once([':', '=']).map(|(key, value)| (key.trim_end(), value)) {
             Some(("title", value)) => (title, has_field) = (value.trim_matches([' ', '"', '\'']), true),
             Some((key, _)) if key.matches(' ').count() < 2 => has_field = true,
             _ if has_field || text.is_empty() || text.starts_with(['#', '[']) => {}
-            _ => return None,
+            _ => return Err(line.end),
         }
     }
-    None
+    Err(source.len())
 }
 
-pub fn read(source: &str, mdx: bool, builder: &mut Builder<'_>) {
-    let (mut start, title) =
-        front_matter(source).unwrap_or((source.len() - source.trim_start_matches(BOM).len(), ""));
-    builder.heading(title);
+pub fn read(source: &str, end: usize, habits: &Habits, builder: &mut Builder<'_>) -> Extent {
+    let (mut start, mut searched) = (0, 0);
+    if builder.starts_document() {
+        let front = front_matter(source).inspect_err(|length| searched = *length);
+        let (length, title) = front.unwrap_or((source.len() - source.trim_start_matches(BOM).len(), ""));
+        builder.heading(title);
+        start = length;
+    }
     let mut reparses = 0;
-    while let Some(open) = read_from(source, start, mdx, builder) {
-        start = if reparses < MOST_REPARSES {
-            open + scan::paragraph_length(&source[open..])
-        } else {
-            source.len()
-        };
+    while start < end {
+        let part = Span::new(start, end);
+        let (masked, masks, extent) = masks::mask(source, part, habits.mdx);
+        searched += extent.searched;
+        if extent.needed > end {
+            return Extent { searched, ..extent };
+        }
+        let Some(open) = read_masked(source, part, &masked, &masks, habits, builder) else { break };
+        if end < source.len() {
+            return Extent { needed: end + 1, searched };
+        }
+        start = if reparses < MOST_REPARSES { open + scan::paragraph_length(&source[open..]) } else { end };
         builder.skip(Span::new(open, start), Unread::LeftOpen);
         reparses += 1;
     }
+    Extent { needed: start, searched }
 }
 
 /// The masks catch nearly every block that is left open, but only the parser knows for sure.
-fn is_left_open(tag: &Tag<'_>, rest: &str) -> bool {
-    let body = rest.trim_end();
-    let is_unclosed = match tag {
+fn is_left_open(tag: &Tag<'_>, body: &str) -> bool {
+    match tag {
         Tag::CodeBlock(CodeBlockKind::Fenced(_)) => !body.ends_with("```") && !body.ends_with("~~~"),
         Tag::HtmlBlock => !body.ends_with('>'),
         Tag::FootnoteDefinition(_) => !body.ends_with(['`', '~', '>']),
         _ => false,
-    };
-    is_unclosed && scan::paragraph_length(body) < body.len()
+    }
 }
 
-/// Returns the start of a block that took all the rest, since it was never closed.
-fn read_from(source: &str, start: usize, mdx: bool, builder: &mut Builder<'_>) -> Option<usize> {
-    let (mut left_open, end) = (None, source.trim_end().len());
-    let (masked, mut masks) = masks::mask(&source[start..], mdx);
-    for mask in &mut masks {
-        mask.span = mask.span.shifted(start);
-        if let Role::Word(word) = &mut mask.role {
-            *word = word.shifted(start);
+/// Returns the start of a block that took all the rest of the part, since it was not closed there.
+fn read_masked(
+    source: &str,
+    part: Span,
+    masked: &str,
+    masks: &[Mask],
+    habits: &Habits,
+    builder: &mut Builder<'_>,
+) -> Option<usize> {
+    let (mut left_open, start, end) = (None, part.start, source[..part.end].trim_end().len());
+    let takes_the_rest = |tag: &Tag<'_>, span: Span| {
+        span.end >= end && {
+            let body = span.of(source).trim_end();
+            is_left_open(tag, body) && (part.end < source.len() || scan::paragraph_length(body) < body.len())
         }
-    }
-    let events = Parser::new_ext(&masked, OPTIONS).into_offset_iter();
+    };
+    let link = |link: BrokenLink<'_>| habits.labels.has(&link.reference).then(|| ("".into(), "".into()));
+    let events = Parser::new_with_broken_link_callback(masked, OPTIONS, Some(link)).into_offset_iter();
     let mut events = events.map(|(event, range)| (event, Span::from(range).shifted(start)));
     let mut reader = Reader {
         source,
-        mdx,
+        mdx: habits.mdx,
         builder,
-        masks: &masks,
+        masks,
         masked_until: 0,
         loose_emphasis: false,
         elements: 0,
@@ -342,7 +374,7 @@ fn read_from(source: &str, start: usize, mdx: bool, builder: &mut Builder<'_>) -
         let span = Span::new(source.floor_char_boundary(span.start), source.ceil_char_boundary(span.end));
         reader.pass_masks(span.start);
         match event {
-            Event::Start(tag) if span.end >= end && is_left_open(&tag, span.of(source)) => {
+            Event::Start(tag) if takes_the_rest(&tag, span) => {
                 left_open = Some(span.start);
                 skip_element(&mut events);
             }
@@ -356,6 +388,7 @@ fn read_from(source: &str, start: usize, mdx: bool, builder: &mut Builder<'_>) -
             _ => reader.inline(event, span),
         }
     }
+    reader.pass_masks(part.end);
     left_open
 }
 

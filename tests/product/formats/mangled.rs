@@ -12,16 +12,16 @@ const PLAIN: &str =
     "｜¦|¦《あ》¦《《¦》》¦《¦［＃注］¦<!--¦-->¦■¦# ¦底本：¦入力：¦> ¦***¦【テキスト中に現れる記号¦-----";
 const MARKDOWN: &str = "*¦**¦_¦`¦```¦~~~¦```{note}¦$¦$$¦](a)¦[^1]¦[^1]: ¦![¦<b>¦</b>¦<rt>¦</ruby>¦<code>¦</code>¦<div>¦<br>¦<pre>¦<!--¦-->¦\
                         &amp;¦\\¦\\(¦\\)¦# ¦> ¦[!a]¦---¦===¦==¦%%¦{% a %}¦{% enda %}¦{% code %}¦{% endcode %}¦{{<¦>}}¦{{¦}}¦[[¦]]¦|¦^[¦@a¦\
-                        {.a}¦:::¦::: a¦!!! ¦???+¦: ¦[ ] ¦ ^a¦<¦>";
+                        {.a}¦[a]: b¦[a]¦:::¦::: a¦!!! ¦???+¦: ¦[ ] ¦ ^a¦<¦>";
 const LATEX: &str = "\\¦\\\\¦\\emph{¦\\ruby{¦\\a¦\\a{¦\\section{¦\\begin{a}¦\\end{a}¦\\begin{figure}¦\\end{figure}¦\\begin{document}¦\\begin{abstract}¦\
                      \\documentclass¦\\item¦\\verb¦\\url¦\\href¦%¦$¦$$¦\\[¦\\]¦\\be¦\\ee¦\\iffalse¦\\ifa¦\\else¦\\fi¦\\def¦\\let¦#1¦\\newcommand¦\
                      \\input¦\\cite{a}¦\\footnote¦~¦\\bf¦=1¦\\par";
 const TYPST: &str = "#f[¦#f(¦#[¦#¦#block[¦#heading[¦#footnote[¦#let a = ¦#show: ¦#include \"a\"¦*¦_¦`¦```¦$¦$ ¦= ¦/ ¦//¦/*¦*/¦@a¦@fig¦<a>¦\\¦;";
 const REVIEW: &str =
     "@<b>{¦@<fn>{¦@<ruby>{¦@<href>{¦,¦@<m>$¦$¦=¦ * ¦ : ¦//note{¦//list{¦//texequation{¦//}¦#@#";
-const DOCX: &str = "§ ¦• ¦∑ ¦▍ ¦↵¦⁽¦⁾¦・¦■";
+const DOCX: &str = "§ ¦• ¦∑ ¦▍ ¦▦ ¦▤ ¦▣¦↵¦⁽¦⁾¦・¦■";
 
-const FORMATS: [(Format, &str); 7] = [
+pub const FORMATS: [(Format, &str); 7] = [
     (Format::Plain, PLAIN),
     (Format::Markdown, MARKDOWN),
     (Format::Mdx, MARKDOWN),
@@ -49,7 +49,7 @@ pub fn assert_sound(source: &str, format: Format) {
 }
 
 /// Text and one format's marks, in any order.
-fn mangled(marks: &str, picks: &[(bool, prop::sample::Index)]) -> String {
+pub fn mangled(marks: &str, picks: &[(bool, prop::sample::Index)]) -> String {
     let pools: [Vec<&str>; 2] = [TEXT, marks].map(|pool| pool.split('¦').collect());
     picks.iter().map(|(is_mark, pick)| *pick.get(&pools[usize::from(*is_mark)])).collect()
 }

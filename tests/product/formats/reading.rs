@@ -27,7 +27,10 @@ fn parse(source: &str, format: Format) -> Prose {
 fn check(format: Format, cases: &[(&str, &str)]) {
     let runs =
         cases.iter().flat_map(|case| ["\n", "\r\n"].map(|line_end| (case.0.replace('\n', line_end), case.1)));
-    let read = runs.map(|(source, expected)| (outline(&parse(&source, format)), expected, source));
+    let read = runs.map(|(source, expected)| {
+        super::stretches::assert_seamless(&source, format);
+        (outline(&parse(&source, format)), expected, source)
+    });
     let wrong: Vec<_> = read.filter(|(found, expected, _)| found != expected).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }

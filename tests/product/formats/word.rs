@@ -5,7 +5,7 @@ use std::process::Command;
 
 use proptest::prelude::*;
 use tsunagari::files::Decoded;
-use tsunagari::prose::{Format, Prose};
+use tsunagari::prose::{Format, Prose, Unread};
 
 use super::mangled::assert_sound;
 use super::reading::outline;
@@ -120,6 +120,55 @@ fn a_paragraph_is_what_its_styles_make_it() {
         let body = plain("Owls hunt.") + &middle + &plain("Mice hide.");
         assert_eq!(read(with_styles(&body, STYLES)), format!("§Owls hunt.{expected}Mice hide."), "{middle}");
     }
+}
+
+fn table(cells: &[String]) -> String {
+    format!("<w:tbl><w:tr><w:tc>{}</w:tc></w:tr></w:tbl>", cells.join("</w:tc><w:tc>"))
+}
+
+/// As Word writes it, with a copy for older readers.
+fn text_box(text: &str) -> String {
+    let content = format!("<w:txbxContent>{}</w:txbxContent>", plain(text));
+    format!(
+        "<w:r><mc:AlternateContent><mc:Choice><w:drawing>{content}</w:drawing></mc:Choice>\
+         <mc:Fallback><w:pict>{content}</w:pict></mc:Fallback></mc:AlternateContent></w:r>"
+    )
+}
+
+#[test]
+fn prose_in_tables_and_text_boxes_is_named() {
+    let (prose, label) = ("The barn owl finds its prey by ear alone.", "Barn owl");
+    let anchored = |inside: String| paragraph("", &(inside + &run("", "Bats fly.")));
+    for (middle, expected, is_named) in [
+        (table(&[plain(label), plain(prose)]), "‖", true),
+        (table(&[plain(label), plain("Rare.")]), "‖", false),
+        (paragraph("", &text_box(prose)), "‖", true),
+        (anchored(text_box(prose)), "¶Bats fly.¶", true),
+        (anchored(text_box(label)), "¶Bats fly.¶", false),
+        (anchored(format!("<w:del>{}</w:del>", text_box(prose))), "¶Bats fly.¶", false),
+        (plain("▣"), "§", false),
+    ] {
+        let bytes = docx(&(plain("Owls hunt.") + &middle + &plain("Mice hide.")));
+        let found = Prose::parse(&extract(bytes).unwrap(), Format::Docx.into());
+        assert_eq!(outline(&found), format!("§Owls hunt.{expected}Mice hide."), "{middle}");
+        let reasons: Vec<_> = found.skipped.iter().map(|skipped| skipped.reason).collect();
+        assert_eq!(reasons, [Unread::Boxed][..usize::from(is_named)], "{middle}");
+    }
+    let folder = Folder::new();
+    folder.write("a.docx", docx(&(plain("Owls hunt.") + &anchored(text_box(prose)))));
+    let run = folder.run("check a.docx");
+    assert!((run.out + &run.err).contains("a table or a text box was not checked (1 in all)"));
+}
+
+#[test]
+fn an_essay_that_fills_a_cell_of_a_form_is_read() {
+    let answer = plain("梟は夜に狩る。音を頼る。羽は静かだ。") + &plain("鼠は隠れる。穴は深い。");
+    let form = table(&[plain("氏名"), plain("問一"), answer.clone(), plain("問二"), answer]);
+    let read_answer = "§梟は夜に狩る。|音を頼る。|羽は静かだ。¶鼠は隠れる。|穴は深い。";
+    assert_eq!(
+        read(docx(&(plain("次に答えよ。") + &form))),
+        format!("§次に答えよ。{read_answer}{read_answer}")
+    );
 }
 
 #[test]
