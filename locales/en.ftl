@@ -96,6 +96,7 @@ overlong-sentence = This sentence is over the limit of { $limit } bytes, and was
 left-open = Markup is left open here, so the text up to the next paragraph was not checked.
 other-language = Text in another language was not checked ({ $count } in all).
 no-stop = A paragraph with no full stop was not checked ({ $count } in all).
+boxed-prose = Prose in a table or a text box was not checked ({ $count } in all).
 too-many-findings = There are too many findings to show the rest.
 unknown-rule = “{ $name }” is not a rule, so it switches nothing on or off. If it is part of a reason, put “--” before the reason.
 unknown-directive = “tsunagari-{ $name }” does nothing. Use tsunagari-disable-next, -disable, -enable or -disable-file.

@@ -96,6 +96,7 @@ overlong-sentence = 一文が上限の { $limit } バイトを超えているた
 left-open = ここで記法が閉じていないため、次の段落までは検査していません。
 other-language = ほかの言語の文章は検査していません（全部で { $count } か所）。
 no-stop = 句点のない段落は検査していません（全部で { $count } か所）。
+boxed-prose = 表やテキストボックスの中の文章は検査していません（全部で { $count } か所）。
 too-many-findings = 指摘が多いため、ここから先は表示していません。
 unknown-rule = 「{ $name }」という規則はないため、この指定は働きません。理由を書くときは、その前に「--」を置いてください。
 unknown-directive = 「tsunagari-{ $name }」は働きません。使えるのは tsunagari-disable-next、-disable、-enable、-disable-file です。
