@@ -30,3 +30,10 @@ pub fn may_mark_heading(line: &str) -> bool {
 pub fn is_heading(line: &str) -> bool {
     may_mark_heading(line) && wording::may_be_title(line)
 }
+
+/// A heading such as `2.3. Why do owls hunt?`
+pub fn is_numbered_question(line: &str) -> bool {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(?:[0-9]{1,2}\.){2,}\s").expect("the pattern is valid"));
+    line.ends_with(['?', '？']) && NUMBER.is_match(line)
+}

@@ -13,11 +13,13 @@ fn inline(name: &str, whole: Span, inside: Span, source: &str, builder: &mut Bui
         "br" | "raw" | "embed" => return builder.tie(whole),
         "m" => return builder.math(whole, content),
         "code" | "tt" | "tti" | "ttb" => return builder.atom(whole, content),
-        "img" | "list" | "table" | "eq" | "chap" | "chapref" | "hd" | "title" | "sec" | "secref"
-        | "column" => return builder.atom(whole, ""),
+        "img" | "list" | "table" | "eq" | "chap" | "hd" | "title" | "sec" | "column" => {
+            return builder.atom(whole, "");
+        }
         "ruby" | "kw" => Span::new(inside.start, inside.start + comma.unwrap_or(inside.len())),
         "href" if let Some(comma) = comma => Span::new(inside.start + comma + 1, inside.end).trimmed(source),
-        "href" => return builder.atom(whole, ""),
+        "href" => return builder.reference(whole, ""),
+        _ if name.ends_with("ref") => return builder.atom(whole, ""),
         _ => inside,
     };
     builder.open(Span::new(whole.start, shown.start));
@@ -67,6 +69,23 @@ fn read_line(source: &str, line: Span, builder: &mut Builder<'_>) {
 const ASIDES: [&str; 10] =
     ["note", "memo", "tip", "info", "warning", "important", "caution", "notice", "lead", "read"];
 
+/// Code, figures, tables and quotations. Any other block is an extension's, and is read but not edited.
+fn is_not_prose(block: &str) -> bool {
+    const NAMES: &str = "cmd source terminal program output console code image indepimage numberlessimage graph \
+                         quote blockquote texequation embed raw comment bibpaper flushright centering";
+    block.contains("list") || block.ends_with("table") || NAMES.split(' ').any(|name| name == block)
+}
+
+/// Returns whether there was one to leave. `open` says of each whether it is sealed.
+fn leave_block(open: &mut Vec<bool>, offset: usize, builder: &mut Builder<'_>) -> bool {
+    let Some(is_sealed) = open.pop() else { return false };
+    builder.leave_aside();
+    if is_sealed {
+        builder.unseal(offset);
+    }
+    true
+}
+
 /// The text of a list item, if the line starts one.
 fn item(line: &str) -> Option<&str> {
     let marked = line.trim_start();
@@ -74,7 +93,7 @@ fn item(line: &str) -> Option<&str> {
     let text = if numbered.len() < marked.len() {
         numbered.strip_prefix('.')
     } else {
-        marked.strip_prefix(['*', ':'])
+        marked.strip_prefix(['*', ':', '-'])
     };
     text.filter(|_| marked.len() < line.len() || line.starts_with(": "))
         .map(|text| text.trim_start_matches('*'))
@@ -88,7 +107,7 @@ fn heading(line: &str) -> &str {
 }
 
 pub fn read(source: &str, end: usize, builder: &mut Builder<'_>) -> Extent {
-    let (mut in_item, mut asides, mut skipped_until) = (false, 0, 0);
+    let (mut in_item, mut asides, mut skipped_until) = (false, Vec::new(), 0);
     let mut lookahead = Lookahead::new(source);
     for line in text::lines(&source[..end]) {
         let (text, rest) = (line.of(source).trim_end(), &source[line.start..]);
@@ -104,6 +123,7 @@ pub fn read(source: &str, end: usize, builder: &mut Builder<'_>) -> Extent {
         if text.starts_with("#@") {
             builder.line_comment(line);
         } else if text.starts_with('=') {
+            while leave_block(&mut asides, line.start, builder) {}
             builder.start_heading();
             read_line(source, tail(heading(text)), builder);
             builder.end_heading();
@@ -118,14 +138,15 @@ pub fn read(source: &str, end: usize, builder: &mut Builder<'_>) -> Extent {
         } else if let Some(command) = text.strip_prefix("//") {
             match command.split(['[', '{']).next().unwrap_or("") {
                 "footnote" | "endnote" | "noindent" | "label" | "blankline" => builder.end_paragraph(),
-                "}" if asides > 0 => {
-                    builder.leave_aside();
-                    asides -= 1;
-                }
+                "}" if !asides.is_empty() => _ = leave_block(&mut asides, line.end, builder),
                 _ if !text.ends_with('{') => builder.block(),
-                name if ASIDES.contains(&name) => {
+                name if !is_not_prose(name) => {
+                    let is_unknown = !ASIDES.contains(&name);
                     builder.enter_aside();
-                    asides += 1;
+                    asides.push(is_unknown);
+                    if is_unknown {
+                        builder.seal(line.start);
+                    }
                 }
                 name => {
                     let closed = lookahead.find(rest, |ahead| {

@@ -3,9 +3,11 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use typst_syntax::ast::Escape;
 use typst_syntax::{SyntaxKind, SyntaxNode};
 
 use super::scan::{self, Extent, Found, Lookahead, MOST_REPARSES, paragraph_length};
+use super::wording::{STOPS, carries_on, is_worth_reporting};
 use super::{Builder, Unread};
 use crate::text::{BOM, Span, count_line_ends};
 
@@ -36,11 +38,14 @@ impl<'a> Node<'a> {
         self.children().find(|child| child.kind() == kind)
     }
 
-    /// The markup and the includes in some code, less those in the bodies of functions.
+    /// The markup, the strings of prose and the includes in some code, less those in the bodies of functions.
     fn contents(self, depth: usize, found: &mut Vec<Self>) {
         match self.kind() {
             SyntaxKind::ContentBlock => found.extend(self.child(SyntaxKind::Markup)),
             SyntaxKind::ModuleInclude => found.push(self),
+            SyntaxKind::Str if is_worth_reporting(self.syntax.leaf_text()) => found.push(self),
+            SyntaxKind::Named
+                if self.syntax.children().next().is_some_and(|name| name.leaf_text() == "caption") => {}
             SyntaxKind::Closure => {}
             _ if depth < DEEPEST_CONTENT => {
                 self.children().for_each(|child| child.contents(depth + 1, found))
@@ -93,6 +98,9 @@ impl Reader<'_, '_> {
     fn aside(&mut self, whole: Span, body: Node<'_>) {
         self.builder.enter_aside();
         self.builder.seal(whole.start);
+        if body.kind() == SyntaxKind::Str {
+            self.builder.lines(Span::new(body.span.start + 1, body.span.end - 1));
+        }
         self.markup(body);
         self.builder.leave_aside();
         self.builder.unseal(whole.end);
@@ -106,7 +114,7 @@ impl Reader<'_, '_> {
         if is_shown_here {
             self.builder.block();
         } else {
-            contents.retain(|content| content.span.of(self.source).contains(super::wording::STOPS));
+            contents.retain(|content| content.span.of(self.source).contains(STOPS));
             self.builder.tie(whole);
         }
         for content in contents {
@@ -128,13 +136,14 @@ impl Reader<'_, '_> {
         let name = node.children().next().map_or("", |callee| callee.span.of(self.source));
         match name {
             "footnote" | "label" | "super" | "metadata" | "index" | "todo" => self.builder.note(whole),
-            "cite" => self.builder.citation(whole),
+            "cite" if is_shown_as_words(node.span.of(self.source)) => self.builder.reference(whole, ""),
+            "cite" => self.citation_or_word(whole),
             "h" | "v" | "linebreak" | "colbreak" => self.builder.tie(whole),
             "heading" | "title" => self.heading(node.bodies().last()),
             "outline" | "bibliography" => self.builder.divide(),
             "parbreak" => self.builder.end_paragraph(),
             "quote" if !self.stands_apart(whole) => self.wrapped(whole, node.bodies().last(), false),
-            "figure" | "table" | "grid" | "image" | "quote" | "pagebreak" => self.builder.block(),
+            "figure" | "table" | "image" | "quote" | "pagebreak" => self.builder.block(),
             "emph" | "strong" | "text" | "link" | "underline" | "highlight" | "smallcaps" => {
                 self.wrapped(whole, node.bodies().last(), true)
             }
@@ -146,13 +155,22 @@ impl Reader<'_, '_> {
                 self.builder.block();
             }
             _ if self.stands_apart(whole) => self.code(node, whole, true),
+            // An acronym or a term, as in `#acr("CPU")`.
+            _ if node.bodies().next().is_none()
+                && let Some(term) =
+                    node.child(SyntaxKind::Args).and_then(|given| given.child(SyntaxKind::Str))
+                && !term.span.of(self.source).contains(STOPS) =>
+            {
+                self.builder.atom(whole, term.span.of(self.source))
+            }
             _ => self.wrapped(whole, node.bodies().last(), false),
         }
     }
 
     /// A reference to a part of the document is a word, and any other is a citation.
     fn reference(&mut self, span: Span) {
-        const PARTS: [&str; 8] = ["@fig", "@tab", "@tbl", "@sec", "@eq", "@chap", "@thm", "@app"];
+        const PARTS: [&str; 11] =
+            ["@fig", "@img", "@tab", "@tbl", "@lst", "@alg", "@sec", "@eq", "@chap", "@thm", "@app"];
         let label = span.of(self.source);
         let names_part = |part: &&str| {
             label
@@ -162,8 +180,20 @@ impl Reader<'_, '_> {
         if PARTS.iter().any(names_part) {
             self.builder.reference(span, "")
         } else {
-            self.builder.citation(span)
+            self.citation_or_word(span)
         }
+    }
+
+    /// A reference is a word where its sentence would lack one: at its start, or after a preposition.
+    fn citation_or_word(&mut self, span: Span) {
+        const PREPOSITIONS: [&str; 10] = ["in", "of", "by", "to", "from", "see", "See", "In", "with", "the"];
+        const LONGEST_WORD_BYTES: usize = 16;
+        let (before, after) = (self.builder.pending(), scan::skip_blanks(&self.source[span.end..]));
+        let tail =
+            before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_WORD_BYTES))..].trim_end();
+        let is_subject = (before.is_empty() || tail.ends_with([',', '、', '，'])) && carries_on(after);
+        let is_object = tail.rsplit(' ').next().is_some_and(|word| PREPOSITIONS.contains(&word));
+        if is_subject || is_object { self.builder.atom(span, "") } else { self.builder.citation(span) }
     }
 
     fn node(&mut self, node: Node<'_>, whole: Span) {
@@ -175,7 +205,9 @@ impl Reader<'_, '_> {
             SyntaxKind::Space if count_line_ends(text) > 0 => self.builder.line_break(),
             SyntaxKind::Space => self.builder.text(span),
             SyntaxKind::Parbreak => self.builder.end_paragraph(),
-            SyntaxKind::Escape => self.builder.replaced(span, &text[1..]),
+            SyntaxKind::Escape if let Some(escape) = node.syntax.cast::<Escape<'_>>() => {
+                self.builder.replaced(span, escape.get().encode_utf8(&mut [0; 4]))
+            }
             SyntaxKind::Shorthand => self.builder.replaced(span, if text == "~" { " " } else { text }),
             SyntaxKind::Strong | SyntaxKind::Emph | SyntaxKind::ContentBlock => {
                 self.wrapped(whole, node.child(SyntaxKind::Markup), true)
@@ -231,6 +263,10 @@ impl Reader<'_, '_> {
         }
         None
     }
+}
+
+fn is_shown_as_words(citation: &str) -> bool {
+    ["\"prose\"", "\"author\""].iter().any(|form| citation.contains(form))
 }
 
 fn is_displayed(equation: &str) -> bool {

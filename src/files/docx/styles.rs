@@ -26,7 +26,7 @@ pub struct Properties {
 /// Style ids are localised, but the built-in styles' names are not.
 fn kind_named(name: &str) -> Option<Kind> {
     const HEADINGS: [&str; 5] = ["heading", "title", "subtitle", "author", "date"];
-    const BLOCKS: [&str; 10] = [
+    const BLOCKS: [&str; 9] = [
         "quot",
         "引用",
         "caption",
@@ -36,13 +36,14 @@ fn kind_named(name: &str) -> Option<Kind> {
         "preformatted",
         "verbatim",
         "tableof",
-        "contents",
     ];
     let name = name.to_lowercase().replace(' ', "");
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     if HEADINGS.contains(&stem) {
         Some(Kind::Heading)
-    } else if stem == "toc" || stem == "index" || BLOCKS.iter().any(|part| name.contains(part)) {
+    } else if matches!(stem, "toc" | "index" | "contents" | "contentsheading")
+        || BLOCKS.iter().any(|part| name.contains(part))
+    {
         Some(Kind::Block)
     } else {
         // Word gives "List Paragraph" to any paragraph that was once indented.

@@ -38,7 +38,7 @@ fn abbreviation(word: &str) -> Option<Abbreviation> {
         (
             Abbreviation::Leading,
             "Mr Mrs Ms Prof Mt Rev Gen Col Capt Lt Sgt Maj Sen Rep Gov Pres Hon Messrs vs v e.g E.g i.e I.e cf Cf viz \
-             approx ca esp incl",
+             approx Approx ca esp Esp incl Incl",
         ),
         (Abbreviation::Street, "St Dr"),
         (

@@ -8,7 +8,7 @@ use crate::prose::pieces::{self, Kind, Owners, Piece};
 use crate::prose::wording::{
     STOPS, carries_on, count_words, ends_in_colon, ends_in_predicate, ends_in_stop, has_enough_words,
 };
-use crate::prose::{LONGEST_SENTENCE_BYTES, Marks, Sentence, Unread};
+use crate::prose::{LONGEST_SENTENCE_BYTES, Marks, Sentence, Unread, items};
 use crate::text::Span;
 
 const LONGEST_TITLE_BYTES: usize = 120;
@@ -113,7 +113,8 @@ impl Builder<'_> {
             let above_text = self.flow.language.is_none() && !self.flow.marks_headings && is_short;
             let is_statement =
                 || !self.cuts.is_empty() || ends_in_colon(text) || text.contains(['。', '．', '.', '｡']);
-            (above_text && !is_statement()).then_some(Role::Title)
+            let is_numbered = !self.flow.marks_headings && items::is_numbered_question(text);
+            (is_numbered || above_text && !is_statement()).then_some(Role::Title)
         }
     }
 

@@ -8,6 +8,13 @@ use super::names::{self, Command};
 use super::{Group, Macro, Reader, closing};
 use crate::prose::{scan, wording};
 
+/// What a definition such as `\footnote{See #1}` amounts to, if it takes its argument out of the sentence.
+fn wrapped_command(body: &str) -> Option<Command> {
+    let body = body.trim_start_matches(['%', '~', ' ', '\t', '\r', '\n']);
+    let command = names::command(&closing::control(body.starts_with('\\').then_some(body)?)[1..]);
+    (matches!(command, Command::Note | Command::Citation) && body.contains("#1")).then_some(command)
+}
+
 impl<'a> Reader<'a, '_> {
     pub(super) fn command(&mut self) {
         let (start, control) = (self.at, closing::control(self.rest()));
@@ -26,7 +33,9 @@ impl<'a> Reader<'a, '_> {
             "quad" | "qquad" | "space" => self.builder.replaced(self.since(start), " "),
             "documentclass" => {
                 self.carried.in_preamble = Some(true);
-                self.skip_argument();
+                if matches!(self.skip_argument(), Some("ltxdoc" | "l3doc" | "ltxguide")) {
+                    self.carried.short_verbatim = Some(b'|');
+                }
             }
             _ if name.ends_with("abstract") && self.reach_argument() => {
                 self.start_part();
@@ -56,7 +65,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn named(&mut self, start: usize, name: &'a str) {
-        let command = names::command(name);
+        let command = match (names::command(name), self.carried.macros.get(name)) {
+            (Command::Unknown, Some(Macro::Wraps(command))) => *command,
+            (command, _) => command,
+        };
         match command {
             Command::Heading => return self.heading(start),
             Command::Include => return self.include(start, name),
@@ -65,9 +77,17 @@ impl<'a> Reader<'a, '_> {
             Command::Ruby => return self.wrapper(start, 0, Group::Ruby),
             Command::Wrapper(skipped) => return self.wrapper(start, skipped, Group::Known),
             Command::Unknown => return self.unknown(start, name),
+            Command::ShortVerbatim => {
+                while self.skip_option() {}
+                let named = self.skip_argument().unwrap_or(self.rest()).trim_start_matches('\\');
+                self.carried.short_verbatim = named.bytes().next().filter(|mark| b"|+!\"@".contains(mark));
+            }
             Command::Declaration if name != "color" => {}
             Command::Layout if name.ends_with("indent") || name.ends_with("skip") => {}
-            _ if name == "item" => _ = self.skip_option(),
+            _ if name == "item" => {
+                self.at = self.source.len() - scan::skip_blanks(self.rest()).len();
+                self.skip_option();
+            }
             _ if name == "color" => _ = self.skip_argument(),
             _ if matches!(name, "footnotemark" | "qed" | "qedhere") => _ = self.skip_option(),
             // A group that follows the last argument is the next sentence's.
@@ -171,6 +191,7 @@ impl<'a> Reader<'a, '_> {
             Some(body) if body == "\\]" || body.contains("\\end{") && !body.contains("\\begin{") => {
                 Some(Macro::Ends)
             }
+            Some(body) if let Some(command) = wrapped_command(body) => Some(Macro::Wraps(command)),
             Some(body) if !body.contains("\\end{") => begun(body).map(Macro::Begins),
             _ => None,
         };
@@ -249,10 +270,15 @@ impl<'a> Reader<'a, '_> {
                 self.open_group(start, Group::Unknown);
             }
         } else {
-            self.at = after_name;
-            let next = scan::skip_blanks(self.rest());
-            let in_sentence =
-                next.starts_with("\\ ") || next.starts_with(['~', '\'']) || wording::carries_on(next);
+            // An option at the start of a line is a label, as after `\item`.
+            if !(is_apart && scan::starts_line(self.source, start)) {
+                self.at = after_name;
+            }
+            let next = scan::skip_blanks(&self.source[after_name..]);
+            let is_braced = self.source[..start].ends_with('{') && next.starts_with('}');
+            let in_sentence = next.starts_with("\\ ")
+                || next.starts_with(['~', '\''])
+                || wording::carries_on(if is_braced { scan::skip_blanks(&next[1..]) } else { next });
             let is_word =
                 if is_apart { in_sentence } else { !scan::fills_line(self.source, self.since(start)) };
             if is_word { self.builder.atom(self.since(start), name) } else { self.doubt(start) }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use super::scan::{self, Extent, Found, Lookahead};
 use super::{Builder, Unread};
 use crate::text::{BOM, Span, count_line_ends};
-use names::Environment;
+use names::{Command, Environment};
 
 /// What an open brace belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +29,8 @@ enum Group {
 enum Macro {
     Begins(Environment),
     Ends,
+    /// It only passes its argument on to such a command.
+    Wraps(Command),
     /// It prints nothing.
     Empty,
 }
@@ -38,6 +40,8 @@ enum Macro {
 pub struct Carried {
     environments: Vec<(String, Environment)>,
     macros: BTreeMap<String, Macro>,
+    /// The mark that goes round code, as in `|code|`.
+    short_verbatim: Option<u8>,
     /// Whether this is a preamble. `None` in a file that has not said, such as a chapter.
     in_preamble: Option<bool>,
 }
@@ -188,8 +192,10 @@ impl<'a> Reader<'a, '_> {
 
     fn step(&mut self) {
         let (start, rest) = (self.at, self.rest());
+        let short_verbatim = self.carried.short_verbatim;
         let is_special = |byte: u8| {
-            matches!(byte, b'\\' | b'{' | b'}' | b'%' | b'$' | b'~' | b'`' | b'\'' | b'\r' | b'\n')
+            Some(byte) == short_verbatim
+                || matches!(byte, b'\\' | b'{' | b'}' | b'%' | b'$' | b'~' | b'`' | b'\'' | b'\r' | b'\n')
         };
         let plain = rest.bytes().position(is_special).unwrap_or(rest.len());
         if plain > 0 {
@@ -199,6 +205,12 @@ impl<'a> Reader<'a, '_> {
         let (length, text) = match rest.as_bytes() {
             [b'\r' | b'\n', ..] => return self.white_space(),
             [b'\\', ..] => return self.command(),
+            [mark, ..]
+                if Some(*mark) == short_verbatim
+                    && let Some(code) = self.skip(closing::verbatim) =>
+            {
+                return self.builder.atom(self.since(start), code);
+            }
             [b'{', ..] => return self.open_group(start, Group::Bare),
             [b'%', ..] => (scan::line_length(rest), "%"),
             [b'`', b'`', ..] => (2, "“"),

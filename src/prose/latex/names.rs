@@ -1,6 +1,6 @@
 //! What the commands and environments that we know do to the prose.
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     Heading,
     /// It starts a part of the document that has no heading of its own.
@@ -13,6 +13,8 @@ pub enum Command {
     Atom,
     /// Its argument is taken literally, and stands for a word.
     Verbatim,
+    /// It makes a character stand for `\verb`.
+    ShortVerbatim,
     /// It sets the page or a parameter.
     Layout,
     /// It changes the look of all that follows in its group.
@@ -39,6 +41,7 @@ pub fn command(name: &str) -> Command {
         | "eqref" | "autoref" | "cref" | "Cref" | "pageref" | "nameref" | "vref" | "ensuremath" | "SI"
         | "si" | "qty" | "num" | "ce" => Command::Atom,
         "verb" | "lstinline" | "mintinline" | "url" | "path" | "nolinkurl" => Command::Verbatim,
+        "MakeShortVerb" | "DefineShortVerb" | "lstMakeShortInline" => Command::ShortVerbatim,
         "footnote" | "footnotemark" | "footnotetext" | "endnote" | "sidenote" | "marginnote" | "thanks"
         | "label" | "index" | "marginpar" | "todo" | "nocite" | "textsuperscript" | "qed" | "qedhere" => {
             Command::Note
@@ -97,30 +100,13 @@ pub enum Environment {
 }
 
 pub fn environment(name: &str) -> Environment {
-    const VERBATIM: [&str; 8] =
-        ["verb", "listing", "minted", "code", "alltt", "comment", "filecontents", "ccsxml"];
-    const FORMULAS: [&str; 7] = ["equation", "align", "eqnarray", "gather", "multline", "math", "empheq"];
-    const BLOCKS: [&str; 17] = [
-        "fig",
-        "table",
-        "tabu",
-        "tabbing",
-        "quot",
-        "verse",
-        "picture",
-        "tikz",
-        "algorithm",
-        "array",
-        "matrix",
-        "bibliography",
-        "keyword",
-        "titlepage",
-        "center",
-        "flushright",
-        "epigraph",
-    ];
+    const VERBATIM: &str = "verb verbatim listing minted code alltt filecontents ccsxml ltxexample";
+    const FORMULAS: &str = "equation equations align alignat aligned eqnarray gather multline math empheq";
+    const BLOCKS: &str = "fig figure table tabu tabular tblr tabbing quot quote quotation verse picture tikz algorithm \
+                          array matrix bibliography keyword keywords titlepage epigraph";
     let name = name.trim_end_matches('*').to_ascii_lowercase();
-    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+    // Packages add to either end of a name. In its middle, as in `configuration`, a stem is chance.
+    let has = |stems: &str| stems.split(' ').any(|stem| name.starts_with(stem) || name.ends_with(stem));
     match name.as_str() {
         "document" => Environment::Document,
         "multicols" | "cjk" | "spacing" | "sloppypar" | "singlespace" | "onehalfspace" | "doublespace"
@@ -128,10 +114,12 @@ pub fn environment(name: &str) -> Environment {
         "proof" | "theorem" | "lemma" | "proposition" | "corollary" | "definition" | "remark" => {
             Environment::Aside
         }
-        _ if has(&["abstract", "acknowledg", "preface"]) => Environment::Part,
-        _ if has(&VERBATIM) => Environment::Verbatim,
-        _ if has(&FORMULAS) => Environment::Formula,
-        _ if has(&BLOCKS) => Environment::Block,
+        _ if ["abstract", "acknowledg", "preface"].iter().any(|stem| name.contains(stem)) => {
+            Environment::Part
+        }
+        _ if name == "comment" || has(VERBATIM) => Environment::Verbatim,
+        _ if has(FORMULAS) => Environment::Formula,
+        _ if has(BLOCKS) => Environment::Block,
         _ => Environment::Sealed,
     }
 }

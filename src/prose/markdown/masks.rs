@@ -72,7 +72,8 @@ pub struct Mask {
 fn may_be_syntax(bytes: Bytes) -> u32 {
     let doubled = |mark: u8| bytes.any(0, [mark]) & bytes.any(1, [mark]);
     bytes.any(0, *b"`<{}[]:$\\@^")
-        | doubled(b'%')
+        | bytes.any(0, *b"%") & bytes.any(1, *b"% ")
+        | bytes.any(0, *b")") & bytes.any(1, *b"=")
         | doubled(b'=')
         | doubled(b'+')
         | doubled(b'|')
@@ -412,6 +413,8 @@ impl<'a> Scanner<'a> {
             [b':', ..] if scan::starts_line(self.source, start) => Role::Tie,
             [b'.' | b'#' | b':' | b'=', ..] => Role::Note,
             _ if self.mdx => Role::Note,
+            // MyST's name for the role of some code.
+            _ if self.source[end..].starts_with('`') && !inside.contains(' ') => Role::Tie,
             _ => return self.doubt(Span::new(start, start + 1), Span::new(at, end)),
         };
         Some(self.mask_over(start, end, role))
@@ -450,13 +453,29 @@ impl<'a> Scanner<'a> {
         is_name.then(|| self.mask(at, end, Role::Tie))
     }
 
+    /// MyST's comment, or a line of Pandoc's title block. After a number, it is a wrapped percentage.
+    fn line_comment(&mut self, at: usize) -> Option<usize> {
+        let is_unit = self.source[..at].trim_end().ends_with(|c: char| c.is_ascii_digit());
+        (!is_unit).then(|| self.mask(at, self.line_end(at), Role::Comment))
+    }
+
+    /// MyST's `(name)=` for the block below.
+    fn target(&mut self, at: usize) -> Option<usize> {
+        let end = Some(at + ")=".len()).filter(|&end| ends_line(self.source, end))?;
+        let start = self.source[..at].rfind(|c: char| c == '(' || c.is_whitespace())?;
+        let is_target = self.source[start..].starts_with('(') && scan::starts_line(self.source, start);
+        is_target.then(|| self.mask_over(start, end, Role::Block))
+    }
+
     /// Where to go on from, if what starts here is to be passed over.
     fn step(&mut self, at: usize) -> Option<usize> {
         let starts_line = || scan::starts_line(self.source, at);
         match &self.source.as_bytes()[at..] {
             [b'`' | b'~', ..] => self.code(at),
             [b'<', b'!', b'-', b'-', ..] => self.comment(at, "<!--", "-->"),
-            [b'%', ..] => self.comment(at, "%%", "%%"),
+            [b'%', b'%', ..] => self.comment(at, "%%", "%%"),
+            [b'%', ..] if starts_line() => self.line_comment(at),
+            [b')', ..] => self.target(at),
             [b'<', ..] => self.raw_html(at),
             [b'{', b'%', ..] => self.tag(at, "%}"),
             [b'{', b'{', b'<', ..] => self.tag(at, ">}}"),

@@ -12,13 +12,13 @@ const PLAIN: &str =
     "｜¦|¦《あ》¦《《¦》》¦《¦［＃注］¦<!--¦-->¦■¦# ¦底本：¦入力：¦> ¦***¦【テキスト中に現れる記号¦-----";
 const MARKDOWN: &str = "*¦**¦_¦`¦```¦~~~¦```{note}¦$¦$$¦](a)¦[^1]¦[^1]: ¦![¦<b>¦</b>¦<rt>¦</ruby>¦<code>¦</code>¦<div>¦<br>¦<pre>¦<!--¦-->¦\
                         &amp;¦\\¦\\(¦\\)¦# ¦> ¦[!a]¦---¦===¦==¦%%¦{% a %}¦{% enda %}¦{% code %}¦{% endcode %}¦{{<¦>}}¦{{¦}}¦[[¦]]¦|¦^[¦@a¦\
-                        {.a}¦[a]: b¦[a]¦:::¦::: a¦!!! ¦???+¦: ¦[ ] ¦ ^a¦<¦>";
+                        {.a}¦% ¦(a)=¦[a]: b¦[a]¦:::¦::: a¦!!! ¦???+¦: ¦[ ] ¦ ^a¦<¦>";
 const LATEX: &str = "\\¦\\\\¦\\emph{¦\\ruby{¦\\a¦\\a{¦\\section{¦\\begin{a}¦\\end{a}¦\\begin{figure}¦\\end{figure}¦\\begin{document}¦\\begin{abstract}¦\
                      \\documentclass¦\\item¦\\verb¦\\url¦\\href¦%¦$¦$$¦\\[¦\\]¦\\be¦\\ee¦\\iffalse¦\\ifa¦\\else¦\\fi¦\\def¦\\let¦#1¦\\newcommand¦\
-                     \\input¦\\cite{a}¦\\footnote¦~¦\\bf¦=1¦\\par";
+                     \\input¦\\cite{a}¦\\footnote¦~¦\\bf¦=1¦\\MakeShortVerb|¦|¦\\par";
 const TYPST: &str = "#f[¦#f(¦#[¦#¦#block[¦#heading[¦#footnote[¦#let a = ¦#show: ¦#include \"a\"¦*¦_¦`¦```¦$¦$ ¦= ¦/ ¦//¦/*¦*/¦@a¦@fig¦<a>¦\\¦;";
 const REVIEW: &str =
-    "@<b>{¦@<fn>{¦@<ruby>{¦@<href>{¦,¦@<m>$¦$¦=¦ * ¦ : ¦//note{¦//list{¦//texequation{¦//}¦#@#";
+    "@<b>{¦@<fn>{¦@<ruby>{¦@<href>{¦,¦@<m>$¦$¦=¦ * ¦ : ¦//note{¦//a{¦//list{¦//texequation{¦//}¦#@#";
 const DOCX: &str = "§ ¦• ¦∑ ¦▍ ¦▦ ¦▤ ¦▣¦↵¦⁽¦⁾¦・¦■";
 
 pub const FORMATS: [(Format, &str); 7] = [

@@ -100,6 +100,20 @@ fn latex_prose_is_read_wherever_it_stands() {
                 "§See Eq. x.|It is x.|x is not.|Why?|x says.",
             ),
             ("We call it \\tool. \\tool{} is fast.", "§We call it tool.|tool is fast."),
+            (
+                "\\newcommand*\\aside[1]{\\footnote{#1}}\nOwls hunt.\\aside{Not this. Nor this.} Mice hide.",
+                "§Owls hunt.|Mice hide.",
+            ),
+            ("\\MakeShortVerb{\\|}\nType |%s {| now. Mice hide.", "§Type s now.|Mice hide."),
+            ("{\\XeTeX}は速い。", "§XeTeXは速い。"),
+            (
+                "\\begin{description}\\item [Owls] They hunt.\n\\term[Mice] They hide.",
+                "§They hunt.|They hide.",
+            ),
+            (
+                "\\begin{configuration}Owls hunt.\\end{configuration}\n\\begin{center}Mice hide.\\end{center}",
+                "§Owls hunt.•Mice hide.",
+            ),
             ("\\affiliation{Owl Institute}\nOwls hunt.", "§Owls hunt."),
         ],
     );
@@ -170,6 +184,16 @@ fn typst_content_is_read_in_calls_and_templates() {
                 "Owls hunt.\n#set text(red)\n#figure(caption: [Not this.])[]\nSee @fig:a.",
                 "§Owls hunt.‖See x.",
             ),
+            ("#grid(columns: 2, [Owls hunt.], [Owl], [Mice hide.])", "§Owls hunt.•Mice hide."),
+            ("#photo(\"a.png\", caption: [Not this.])\n\nOwls hunt.", "§Owls hunt."),
+            (
+                "#show: paper.with(summary: \"We count the owls that hunt in the wood.\")\nMice hide.",
+                "§We count the owls that hunt in the wood.§Mice hide.",
+            ),
+            (
+                "@lee counts owls @sato. It is in @a. #acr(\"GPS\") helps \\u{41}l, says #cite(<b>, form: \"prose\").",
+                "§x counts owls .|It is in x.|GPS helps Al, says x.",
+            ),
             (
                 "Owls hunt.\n- They hear well.\n- feathers\nMice hide.",
                 "§Owls hunt.•They hear well.‖Mice hide.",
@@ -232,6 +256,7 @@ fn markdown_is_read_as_people_write_it() {
                 "Owls hunt.\n\n---\nMice hide: always.\n\nBats fly.\n\n---\nWe left.",
                 "§Owls hunt.§Mice hide: always.¶Bats fly.§We left.",
             ),
+            ("(owls)=\n% Not this.\nSee {doc}`owls`. It is 5\n% of them.", "§See owls.|It is 5 % of them."),
             ("---\nOwls hunt at night.\n\n---\n\nMice hide.", "§Owls hunt at night.§Mice hide."),
             (
                 "<div class=\"a\">\n<p>Owls <b>hunt</b>. Mice hide.</p>\n</div>\n\n<table><tr><td>Not this.</td></tr></table>",
@@ -272,6 +297,15 @@ fn only_a_heading_ends_a_section() {
             "§梟がいる。•夜に行く。•静かに待つ。‖鼠もいる。",
         )],
     );
+}
+
+#[test]
+fn a_review_block_that_we_do_not_know_is_read_but_sealed() {
+    let source = "//abstract{\n梟を調べる。\n//}\n\n//terminal{\n違う。\n//}\n\n//box{\n夜に行く。\n\n= 鼠\n\n隠れる。";
+    let prose = parse(source, Review);
+    assert_eq!(outline(&prose), "§梟を調べる。•夜に行く。§隠れる。");
+    let sealed = prose.sentences.iter().map(|sentence| prose.is_sealed(sentence.span.start));
+    assert_eq!(Vec::from_iter(sealed), [true, true, false]);
 }
 
 #[test]
