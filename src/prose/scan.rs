@@ -52,19 +52,19 @@ impl Lookahead {
     }
 
     pub fn past_in_paragraph(&mut self, ahead: &str, mark: &str) -> Option<usize> {
-        self.find(ahead, |ahead| {
-            let mut start = 0;
-            loop {
-                let rest = &ahead[start..];
-                let first = mark.as_bytes()[0];
-                start += memchr::memchr3(first, b'\n', b'\r', rest.as_bytes()).ok_or(ahead.len())?;
-                match &ahead[start..] {
-                    rest if rest.starts_with(mark) => return Ok(start + mark.len()),
-                    rest if starts_blank_line(rest) => return Err(start),
-                    rest => start += rest.ceil_char_boundary(1),
-                }
-            }
-        })
+        self.find(ahead, |ahead| past_in_paragraph(ahead, mark))
+    }
+}
+
+pub fn past_in_paragraph(text: &str, mark: &str) -> Found {
+    let (first, mut start) = (mark.as_bytes()[0], 0);
+    loop {
+        start += memchr::memchr3(first, b'\n', b'\r', &text.as_bytes()[start..]).ok_or(text.len())?;
+        match &text[start..] {
+            rest if rest.starts_with(mark) => return Ok(start + mark.len()),
+            rest if starts_blank_line(rest) => return Err(start),
+            rest => start += rest.ceil_char_boundary(1),
+        }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
 use quick_xml::escape::escape;
 use quick_xml::events::Event;
+use quick_xml::name::QName;
 use regex::{Captures, Regex};
 
 use super::anchors::{self, Anchors, tag_name};
@@ -59,7 +60,10 @@ fn appended(xml: &str, children: &str) -> Result<String> {
     if tag.of(xml).ends_with("/>") {
         return Ok(format!("{}>{children}{end_tag}>", &xml[..tag.end - "/>".len()]));
     }
-    let (before, after) = xml.split_at(xml.rfind(&end_tag).context("one of its parts is cut short")?);
+    let mut reader = quick_xml::Reader::from_str(&xml[tag.start..]);
+    reader.read_event()?;
+    let inside = reader.read_to_end(QName(tag_name(tag.of(xml)))).context("one of its parts is damaged")?;
+    let (before, after) = xml.split_at(tag.start + inside.end as usize);
     Ok([before, children, after].concat())
 }
 
@@ -118,7 +122,7 @@ fn register(
     let is_free =
         |file: &String| !package.has(&resolve(folder, file)) && !types.contains(&format!("/{file}"));
     let file = names.find(is_free).expect("the names are endless");
-    let mut ids = (1..).map(|number| format!("rId{number}"));
+    let mut ids = (related.matches(" Id=").count() + 1..).map(|number| format!("rId{number}"));
     let id = ids.find(|id| !related.contains(id)).expect("the ids are endless");
     let part = resolve(folder, &file);
     let relationship = format!(
@@ -138,7 +142,7 @@ fn register(
 /// A comment that the document already has is not added again.
 pub fn with_comments(original: &[u8], comments: &[Comment]) -> Result<Vec<u8>> {
     let mut package = Package::open(original)?;
-    let Document { main, xml, anchors, .. } = Document::read(&mut package)?;
+    let Document { main, xml, anchors, text: original_text } = Document::read(&mut package)?;
     let [markup, relations] = if root(&xml)?.of(&xml).contains(STRICT[0]) { STRICT } else { TRANSITIONAL };
     let (part, mut changed) = match package.related(&main, "comments")? {
         Some(part) => (part, Vec::new()),
@@ -173,5 +177,8 @@ pub fn with_comments(original: &[u8], comments: &[Comment]) -> Result<Vec<u8>> {
     };
     changed.push((main, text::apply(&xml, &anchors::insertions(&xml, marks, renumber))));
     changed.push((part, appended(&listed, &elements)?));
-    package.copy_with(changed)
+    let copy = package.copy_with(changed)?;
+    let is_intact = super::paragraphs(&copy).is_ok_and(|text| text == original_text);
+    ensure!(is_intact, "its markup is irregular, and comments would damage its text");
+    Ok(copy)
 }

@@ -103,6 +103,7 @@ impl Body {
     /// Notes where runs and comments stand. `span` is that of the event.
     fn locate(&mut self, event: &Event<'_>, span: Span) {
         let Anchors { runs, pieces, comments } = &mut self.anchors;
+        let has_text = pieces.last().is_some_and(|piece| piece.run + 1 == runs.len());
         match event {
             Event::Start(element) => match (element.local_name().as_ref(), self.open_runs) {
                 ("r", outer) => {
@@ -122,7 +123,8 @@ impl Body {
                 ("r", Some(run)) => {
                     (run.whole.end, self.open_runs) = (span.end, self.open_runs.saturating_sub(1))
                 }
-                ("rPr", Some(run)) if self.open_runs == 1 => run.head.end = span.end,
+                // Properties out of place, after some text, must not bring that text into each part.
+                ("rPr", Some(run)) if self.open_runs == 1 && !has_text => run.head.end = span.end,
                 _ => {}
             },
             _ => {}
@@ -198,6 +200,7 @@ impl Body {
         // The properties of the paragraph mark are written as a run's are.
         let (mut in_text, mut in_mark) = (false, false);
         let mut text_tag = Span::at(0);
+        ensure_whole(xml)?;
         loop {
             let start = reader.buffer_position() as usize;
             let event = reader.read_event()?;
@@ -263,6 +266,20 @@ fn characters(xml: &str) -> Result<String> {
                 text.extend(unescape(&format!("&{};", &*entity))?.split_whitespace())
             }
             Event::Eof => return Ok(text),
+            _ => {}
+        }
+    }
+}
+
+/// The parser takes the end of a part for the end of whatever is open there.
+fn ensure_whole(xml: &str) -> Result<()> {
+    let mut reader = quick_xml::Reader::from_str(xml);
+    loop {
+        match reader.read_event()? {
+            Event::Start(element) => {
+                _ = reader.read_to_end(element.name()).context("its text is damaged or cut short")?
+            }
+            Event::Eof => return Ok(()),
             _ => {}
         }
     }

@@ -15,6 +15,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::attribute;
+use crate::text::BOM;
 
 const LARGEST_PART_BYTES: usize = 200_000_000;
 
@@ -121,7 +122,8 @@ impl<'a> Package<'a> {
         let bytes = crate::files::read_limited(entry, LARGEST_PART_BYTES)?;
         let (text, encoding, malformed) = UTF_8.decode(&bytes);
         ensure!(!malformed, "its {name} is not valid {}", encoding.name());
-        Ok(Some(text.into_owned()))
+        // The parser would skip a second byte order mark without counting it, and shift every offset.
+        Ok(Some(text.trim_start_matches(BOM).to_owned()))
     }
 
     /// The name of the part that `from` has a relationship of this type to. The package itself is "".

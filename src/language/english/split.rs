@@ -10,6 +10,8 @@ use crate::text::{Bytes, Span, for_each_match};
 
 /// Bounds every look around a stop, so that text with no spaces costs linear time.
 const LONGEST_WORD: usize = 40;
+/// Notes hold stops, each of which looks through the notes after it.
+const LONGEST_NOTES_BYTES: usize = 500;
 
 fn is_stop(character: char) -> bool {
     matches!(character, '.' | '!' | '?' | '…')
@@ -180,7 +182,8 @@ pub fn split(paragraph: &str, sentences: &mut Vec<Boundary>) {
                 let after = skip_citations(rest.trim_start_matches(is_stop).trim_start_matches(is_closing));
                 seen = paragraph.len() - after.len();
                 let stop = &paragraph[offset..seen];
-                let noted = skip_notes(after);
+                let near = &after[..after.floor_char_boundary(LONGEST_NOTES_BYTES)];
+                let noted = &after[near.len() - skip_notes(near).len()..];
                 // A stop after the note, as in `"Go." (p. 3).`, is the one that counts.
                 let has_own_stop = noted.len() < after.len() && noted.starts_with(['.', ',', ';']);
                 if !has_own_stop

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::prose::scan::{self, Extent, Lookahead, ends_line, fills_line, line_length, skip_blanks};
+use crate::prose::scan::{self, Extent, Found, Lookahead, ends_line, fills_line, line_length, skip_blanks};
 use crate::prose::wording::{STOPS, ends_in_stop};
 use crate::text::{self, Bytes, Span, for_each_match, is_line_end};
 
@@ -11,6 +11,7 @@ const LONGEST_PAIR_BYTES: usize = 4000;
 /// How far past a stretch to look for the end of a template tag. Many have none.
 const LONGEST_TAG_BYTES: usize = 16_000;
 const DEEPEST_NESTING: usize = 16;
+const WIDEST_MARKERS_BYTES: usize = 100;
 const MOST_UNPAIRED: usize = 200;
 /// Template tags whose body is not prose.
 const CODE_TAGS: [&str; 10] = [
@@ -97,6 +98,10 @@ struct Scanner<'a> {
 
 /// Indents, and the markers of quotations, lists and footnotes, may stand before a block.
 fn starts_block(source: &str, offset: usize) -> bool {
+    let margin = &source.as_bytes()[offset.saturating_sub(2 * WIDEST_MARKERS_BYTES)..offset];
+    if margin.len() < offset && memchr::memrchr2(b'\n', b'\r', margin).is_none() {
+        return false;
+    }
     let is_marker = |c: char| matches!(c, ' ' | '\t' | '>' | '-' | '*' | '+' | '.' | ')' | '0'..='9');
     let before = source[..offset].trim_end_matches(is_marker);
     let is_definition = || {
@@ -110,6 +115,37 @@ fn starts_block(source: &str, offset: usize) -> bool {
 
 fn run_length(text: &str) -> usize {
     text.bytes().take_while(|&byte| byte == text.as_bytes()[0]).count()
+}
+
+/// Up to a run of backticks of just this length, in the same paragraph.
+fn past_run(text: &str, run: &str) -> Found {
+    let mut end = 0;
+    loop {
+        let found = end + scan::past_in_paragraph(&text[end..], run).map_err(|searched| end + searched)?;
+        end = text.len() - text[found..].trim_start_matches('`').len();
+        if end == found {
+            return Ok(end);
+        }
+    }
+}
+
+/// Where a line has a marker of a list or quotation too far in. The parser's work on each later line
+/// grows with the depth.
+fn marker_too_deep(line: &str) -> Option<usize> {
+    let mut rest = line.trim_start_matches([' ', '\t']);
+    loop {
+        let numbered = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let item = if numbered.len() < rest.len() {
+            numbered.strip_prefix(['.', ')'])
+        } else {
+            rest.strip_prefix(['-', '+', '*', ':'])
+        };
+        let after = rest.strip_prefix('>').or(item.filter(|after| after.starts_with([' ', '\t'])))?;
+        if line.len() - rest.len() > WIDEST_MARKERS_BYTES {
+            return Some(line.len() - rest.len());
+        }
+        rest = skip_blanks(after);
+    }
 }
 
 fn is_citation(inside: &str) -> bool {
@@ -175,14 +211,8 @@ impl<'a> Scanner<'a> {
                 return Some(closed.map_or_else(|| self.unclosed(at), |length| body + length));
             }
         }
-        let mut end = after;
-        while !is_tilde && let Some(found) = self.past_in_paragraph(end, run) {
-            end = source.len() - source[found..].trim_start_matches('`').len();
-            if end == found {
-                return Some(end);
-            }
-        }
-        Some(after)
+        let closed = (!is_tilde).then(|| self.lookahead.find(&source[after..], |ahead| past_run(ahead, run)));
+        Some(after + closed.flatten().unwrap_or(0))
     }
 
     /// A comment may hold blank lines only if it starts a line.
@@ -523,7 +553,10 @@ impl<'a> Scanner<'a> {
         // The parser does not always take a lone CR for a line end.
         let returns = memchr::memchr_iter(b'\r', source.as_bytes());
         let mut lone_returns = returns.filter(|&at| !source[at..].starts_with("\r\n")).peekable();
-        if self.masks.is_empty() && self.items.is_empty() && lone_returns.peek().is_none() {
+        let too_deep = |line: Span| Some(line.start + marker_too_deep(line.of(source))?);
+        let deep: Vec<usize> = text::lines(source).filter_map(too_deep).collect();
+        if self.masks.is_empty() && self.items.is_empty() && deep.is_empty() && lone_returns.peek().is_none()
+        {
             return Cow::Borrowed(source);
         }
         let mut bytes = source.as_bytes().to_vec();
@@ -531,6 +564,7 @@ impl<'a> Scanner<'a> {
         for &(at, marker) in &self.items {
             bytes[at..at + marker.len()].copy_from_slice(marker.as_bytes());
         }
+        deep.into_iter().for_each(|at| bytes[at] = b';');
         for &Mask { span, role } in &self.masks {
             let filler = match role {
                 Role::Open { shown: true } | Role::Close { shown: true } => continue,

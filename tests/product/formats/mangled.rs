@@ -76,6 +76,18 @@ proptest! {
     }
 }
 
+/// Each of these takes minutes if one part of a reader looks through all the rest for each mark.
+#[test]
+fn marks_that_nest_or_never_match_are_read_in_linear_time() {
+    for (first, then) in
+        [("```\\", ""), ("1. ", " "), ("1. ", "\n"), (">", "[!a]"), ("[a]: ```", ""), ("(1 al.)", "")]
+    {
+        let source = format!("Owls hunt.\n\n{}{}\n\nMice hide.", first.repeat(200_000), then.repeat(200_000));
+        let read = sentences(&Prose::parse(&source, Format::Markdown.into()));
+        assert_eq!([&read[0], &read[read.len() - 1]], ["Owls hunt.", "Mice hide."], "{first}");
+    }
+}
+
 /// Anything quadratic would take hours over these.
 #[test]
 fn every_mark_by_the_thousand_leaves_the_text_before_it() {

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::process::Command;
 
 use proptest::prelude::*;
-use tsunagari::files::Decoded;
+use tsunagari::files::{Comment, Decoded};
 use tsunagari::prose::{Format, Prose, Unread};
+use tsunagari::text::Span;
 
 use super::mangled::assert_sound;
 use super::reading::outline;
@@ -232,6 +233,51 @@ fn a_deleted_paragraph_mark_joins_two_paragraphs_and_keeps_their_numbers() {
         + &plain("at night.")
         + &plain("Mice hide.");
     assert_eq!(extract(docx(&body)).unwrap(), "Owls hunt at night.\n\nMice hide.\n");
+}
+
+#[test]
+fn comments_are_added_at_the_true_end_of_a_part_or_refused() {
+    let commented = |relationships: &str| {
+        let body = format!("<w:body>{}</w:body>", plain("Owls hunt."));
+        let parts = [
+            ("word/document.xml", body.as_bytes()),
+            ("word/_rels/document.xml.rels", relationships.as_bytes()),
+        ];
+        let comment = || [Comment { span: Span::new(0, 4), paragraphs: vec!["Why?".to_owned()] }];
+        let copy = Decoded::new(package(&parts), Format::Docx, None)?.with_comments(&comment())?;
+        let mut archive = zip::ZipArchive::new(std::io::Cursor::new(copy))?;
+        anyhow::Ok(std::io::read_to_string(archive.by_name(parts[1].0)?)?)
+    };
+    assert!(
+        commented("<R></R><!-- </R> -->").unwrap().ends_with(r#"Target="comments.xml"/></R><!-- </R> -->"#)
+    );
+    assert!(commented("<R><R></R>").unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn a_body_that_is_cut_short_is_refused() {
+    let body = format!("<w:body>{}<w:p><w:r><w:t>Mice hide.", plain("Owls hunt."));
+    let error = extract(package(&[("word/document.xml", body.as_bytes())])).unwrap_err();
+    assert!(error.to_string().contains("cut short"), "{error}");
+}
+
+#[test]
+fn a_second_byte_order_mark_shifts_nothing() {
+    let body = format!("\u{FEFF}\u{FEFF}<w:body>{}</w:body>", plain("梟 &amp; 鼠。"));
+    assert_eq!(extract(package(&[("word/document.xml", body.as_bytes())])).unwrap(), "梟 & 鼠。\n");
+}
+
+#[test]
+fn a_comment_in_an_irregular_run_never_changes_the_text() {
+    let commented = |run: &str| {
+        let document = Decoded::new(docx(&format!("<w:p><w:r>{run}</w:r></w:p>")), Format::Docx, None)?;
+        extract(
+            document
+                .with_comments(&[Comment { span: Span::new(0, 4), paragraphs: vec!["Why?".to_owned()] }])?,
+        )
+    };
+    assert_eq!(commented("<w:t>Owls hunt.</w:t><w:rPr><w:b/></w:rPr>").unwrap(), "Owls hunt.\n");
+    assert!(commented("<w:a><w:t>Owls hunt.</w:t></w:a>").unwrap_err().to_string().contains("irregular"));
 }
 
 #[test]
