@@ -63,11 +63,14 @@ term-drift = This was “{ $old }” and is now “{ $new }”. If it is the sam
 ## Paragraph advice
 
 paragraph-break = New paragraph at “{ $opening }”
+paragraph-breaks = { $count } new paragraphs, the first at “{ $opening }”
 paragraph-join = Join with the previous paragraph
 break-tooltip = A new paragraph could start here
 divide-by-count = Divide into { $count } paragraphs
 divide-by-length = Divide into paragraphs of a good length
 nothing-to-divide = This text needs no more paragraphs.
+no-sentences = There are no sentences here yet.
+cannot-apply-edits = This editor does not let Tsunagari change the text. Use the code action instead.
 stale-advice = The text has changed, so this advice no longer applies.
 
 ## Fixes
@@ -162,4 +165,6 @@ rule-name =
         [repeated-connective] Repeated connective
         [broken-sequence] Broken list
         [term-drift] Changed term
+        [paragraph-break] New paragraph
+        [paragraph-join] Joined paragraphs
     }

@@ -63,11 +63,14 @@ term-drift = 前では「{ $old }」、ここでは「{ $new }」です。同じ
 ## 段落の提案
 
 paragraph-break = 「{ $opening }」から段落を分ける
+paragraph-breaks = 「{ $opening }」など{ $count }か所で段落を分ける
 paragraph-join = 前の段落につなげる
 break-tooltip = ここで段落を分けられます
 divide-by-count = { $count }つの段落に分ける
 divide-by-length = ほどよい長さの段落に分ける
 nothing-to-divide = 段落を分ける必要はなさそうです。
+no-sentences = まだ文がありません。
+cannot-apply-edits = このエディターでは、コマンドから文章を変更できません。コードアクションを使ってください。
 stale-advice = 文章が変わったため、この提案は適用できません。
 
 ## 修正
@@ -157,4 +160,6 @@ rule-name =
         [repeated-connective] 接続語の重複
         [broken-sequence] 列挙の抜け
         [term-drift] 用語の揺れ
+        [paragraph-break] 段落を分ける
+        [paragraph-join] 段落をつなげる
     }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
@@ -76,29 +76,47 @@ pub struct Dismissals {
 }
 
 impl Dismissals {
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty()
+    }
+
+    /// The rules that were dismissed on a sentence.
+    pub fn on(&self, sentence: &str) -> &[Rule] {
+        let found = (!self.is_empty()).then(|| self.rules.get(&key(sentence))).flatten();
+        found.map_or(&[], Vec::as_slice)
+    }
+
     pub fn covers(&self, rule: Rule, sentence: &str) -> bool {
-        !self.rules.is_empty()
-            && self
-                .rules
-                .get(&key(sentence))
-                .is_some_and(|rules| rules.iter().any(|&known| covers(known, rule)))
+        self.on(sentence).iter().any(|&known| covers(known, rule))
     }
 
     /// In memory only, which is all that a document with no folder has.
     pub fn set(&mut self, dismissal: &Dismissal, dismissed: bool) {
-        let rules = self.rules.entry(key(&dismissal.sentence)).or_default();
+        let key = key(&dismissal.sentence);
+        let mut rules = self.rules.remove(&key).unwrap_or_default();
         rules.retain(|&known| !covers(known, dismissal.rule));
         rules.extend(dismissed.then_some(dismissal.rule));
+        self.rules.extend((!rules.is_empty()).then_some((key, rules)));
+    }
+
+    /// A folder's documents come one after another, and share what was parsed for the first.
+    fn parse(file_text: String, path: &Path) -> Result<Arc<Self>> {
+        static LAST: Mutex<Option<Arc<Dismissals>>> = Mutex::new(None);
+        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = last().clone().filter(|known| known.file_text == file_text) {
+            return Ok(known);
+        }
+        let stored: Stored = super::parse_toml(&file_text, path)?;
+        let mut fresh = Self { rules: HashMap::default(), file_text };
+        stored.dismissed.iter().for_each(|dismissal| fresh.set(dismissal, true));
+        Ok(Arc::clone(last().insert(Arc::new(fresh))))
     }
 
     pub(super) fn refresh(current: &mut Arc<Self>, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
         let file_text = read(&path)?;
         if file_text != current.file_text {
-            let stored: Stored = super::parse_toml(&file_text, &path)?;
-            let mut fresh = Self { rules: HashMap::default(), file_text };
-            stored.dismissed.iter().for_each(|dismissal| fresh.set(dismissal, true));
-            *current = Arc::new(fresh);
+            *current = Self::parse(file_text, &path)?;
         }
         Ok(())
     }

@@ -1,15 +1,16 @@
 //! What applies to one document: its settings, its models and its dismissals.
 
 mod dismissals;
+mod layers;
 
 pub use dismissals::{Dismissal, Dismissals, FILE_NAME as DISMISSALS_FILE};
+pub use layers::Layers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
-use globset::{Glob, GlobSet};
-use serde::Deserialize;
+use anyhow::{Context, Result, anyhow, ensure};
+use globset::GlobSet;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -29,21 +30,10 @@ pub struct Project {
     /// Paths and globs in the settings start here.
     root: PathBuf,
     ignored: Arc<GlobSet>,
+    /// Of the editor's settings that were left out.
+    complaints: Arc<[String]>,
     /// What `settings` was made from, to tell when it is out of date.
     made_from: Option<(String, Value, Value)>,
-}
-
-/// Settings from outside the file.
-#[derive(Clone, Default)]
-pub struct Layers {
-    /// The editor's. The file wins over them, since an editor sends its defaults too.
-    pub editor: Value,
-    /// The command line's, which win over the file.
-    pub flags: Value,
-    pub workspace: Option<PathBuf>,
-    /// Stand in for the default model and the built-in close reading, where the settings choose those.
-    #[cfg(test)]
-    pub scorers: Option<Scorers>,
 }
 
 /// An error is one line, which names the file and the line.
@@ -61,17 +51,7 @@ fn read_text(path: &Path, limit: usize) -> Result<String> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn overlay(base: &mut Value, top: &Value) {
-    match top {
-        Value::Null => {}
-        Value::Object(entries) if base.is_object() => {
-            entries.iter().for_each(|(key, value)| overlay(&mut base[key], value))
-        }
-        _ => *base = top.clone(),
-    }
-}
-
-pub fn find_settings_file(folder: &Path) -> Option<PathBuf> {
+fn find_settings_file(folder: &Path) -> Option<PathBuf> {
     folder.ancestors().map(|ancestor| ancestor.join(config::FILE_NAME)).find(|file| file.exists())
 }
 
@@ -90,7 +70,9 @@ impl Project {
             self.scorers.close = self.scorers.close.take().and(supplied.close.clone());
         }
         let dismissals = folder.map_or(Ok(()), |folder| Dismissals::refresh(&mut self.dismissals, folder));
-        settings.and(models).and(dismissals)
+        settings.and(models.context("cannot use the `model` setting")).and(dismissals)?;
+        ensure!(self.complaints.is_empty(), self.complaints.join("; "));
+        Ok(())
     }
 
     fn refresh_settings(&mut self, folder: Option<&Path>, layers: &Layers) -> Result<()> {
@@ -100,7 +82,7 @@ impl Project {
         let root = file
             .as_deref()
             .and_then(Path::parent)
-            .or(layers.workspace.as_deref())
+            .or(layers.workspace_of(folder))
             .or(folder)
             .unwrap_or(Path::new(""));
         let unchanged = |(known, editor, flags): &(String, Value, Value)| {
@@ -111,19 +93,9 @@ impl Project {
         }
         let name = file.as_deref().unwrap_or(Path::new(config::FILE_NAME));
         parse_toml::<Settings>(&text, name)?;
-        let mut merged = serde_json::to_value(Settings::default())?;
-        for layer in [&layers.editor, &parse_toml(&text, name)?, &layers.flags] {
-            overlay(&mut merged, layer);
-        }
-        let settings =
-            Settings::deserialize(merged).context("the editor's tsunagari settings are not valid")?;
-        let globs = settings
-            .ignore
-            .iter()
-            .map(|pattern| Glob::new(pattern.trim_end_matches('/')))
-            .collect::<Result<Vec<_>, _>>();
-        self.ignored = Arc::new(globs.and_then(GlobSet::new).context("the `ignore` setting is not valid")?);
-        (self.settings, self.root) = (Arc::new(settings), root.to_owned());
+        let merged = layers.merge(&parse_toml(&text, name)?)?;
+        (self.settings, self.ignored) = (Arc::new(merged.settings), Arc::new(merged.ignored));
+        (self.root, self.complaints) = (root.to_owned(), merged.complaints.into());
         self.made_from = Some((text, layers.editor.clone(), layers.flags.clone()));
         Ok(())
     }

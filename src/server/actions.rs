@@ -6,8 +6,9 @@ use tower_lsp_server::ls_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind, Command,
 };
 
+use super::calls::{self, Call};
 use super::view::View;
-use super::{calls, present, repair};
+use super::{present, repair};
 use crate::analysis::Report;
 use crate::edits;
 use crate::fixes::{self, Fix};
@@ -20,13 +21,18 @@ const MOST_ADVICE: usize = 8;
 const OFFERED_COUNTS: Range<usize> = 2..6;
 const MOST_SENTENCES_FOR_COUNTS: usize = 200;
 
+/// A client that takes only commands gets one that asks it for the edit.
 fn edit_action(view: &View, fix: &Fix, kind: CodeActionKind) -> Option<CodeAction> {
-    (!repair::would_write_a_stand_in(&fix.edits)).then(|| CodeAction {
-        title: view.title(&fix.title),
-        kind: Some(kind),
-        edit: Some(view.workspace_edit(&fix.edits)),
-        ..CodeAction::default()
-    })
+    if repair::would_write_a_stand_in(&fix.edits) {
+        return None;
+    }
+    let edits = view.text_edits(&fix.edits);
+    if !view.preferences.takes_action_literals {
+        let command = Call::ApplyFix { version: view.version, edits }.into_command(view, &fix.title);
+        return view.preferences.applies_edits.then(|| command_action(command, kind));
+    }
+    let edit = Some(view.workspace_edit(edits));
+    Some(CodeAction { title: view.title(&fix.title), kind: Some(kind), edit, ..CodeAction::default() })
 }
 
 fn command_action(command: Command, kind: CodeActionKind) -> CodeAction {
@@ -113,9 +119,13 @@ pub fn at(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
         actions.push(command_action(calls::toggle_review(view), CodeActionKind::REFACTOR_REWRITE));
     }
     let mut titles = foldhash::HashSet::default();
+    let in_the_clients_form = |action: CodeAction| match view.preferences.takes_action_literals {
+        true => Some(CodeActionOrCommand::CodeAction(action)),
+        false => action.command.map(CodeActionOrCommand::Command),
+    };
     actions
         .into_iter()
         .filter(|action| titles.insert(action.title.clone()))
-        .map(CodeActionOrCommand::CodeAction)
+        .filter_map(in_the_clients_form)
         .collect()
 }

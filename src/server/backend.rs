@@ -1,6 +1,5 @@
 //! The handlers. Those that change a document never await, so edits apply in the order sent.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
@@ -10,7 +9,7 @@ use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
 use super::calls::{self, Call};
-use super::document::Document;
+use super::document::{Document, file_path};
 use super::documents::{Documents, Notice};
 use super::view::{Preferences, View};
 use super::watcher::Watcher;
@@ -26,11 +25,6 @@ pub struct Backend {
     watcher: Mutex<Watcher>,
 }
 
-/// Neovim's unnamed buffer is `file://`, with no path.
-fn file_path(uri: &Uri) -> Option<PathBuf> {
-    uri.to_file_path().filter(|path| uri.scheme().as_str() == "file" && path.is_absolute()).map(Into::into)
-}
-
 fn format_of_language(id: &str) -> Option<Format> {
     Some(match id {
         "markdown" | "quarto" | "rmd" | "pandoc" => Format::Markdown,
@@ -40,6 +34,46 @@ fn format_of_language(id: &str) -> Option<Format> {
         "review" => Format::Review,
         _ => return None,
     })
+}
+
+fn capabilities(preferences: Preferences) -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(true.into()),
+        ..TextDocumentSyncOptions::default()
+    };
+    let kinds = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE];
+    let hints = InlayHintOptions { resolve_provider: Some(true), ..InlayHintOptions::default() };
+    let symbols = DocumentSymbolOptions {
+        label: Some("Tsunagari".to_owned()),
+        work_done_progress_options: WorkDoneProgressOptions::default(),
+    };
+    let folders = WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(OneOf::Left(true)),
+    };
+    ServerCapabilities {
+        position_encoding: Some(preferences.encoding_kind()),
+        text_document_sync: Some(sync.into()),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+        inlay_hint_provider: Some(OneOf::Right(InlayHintServerCapabilities::Options(hints))),
+        document_symbol_provider: Some(OneOf::Right(symbols)),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(folders),
+            file_operations: None,
+        }),
+        hover_provider: Some(true.into()),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        code_action_provider: Some(
+            CodeActionOptions { code_action_kinds: Some(kinds), ..CodeActionOptions::default() }.into(),
+        ),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: calls::NAMES.map(String::from).into(),
+            ..ExecuteCommandOptions::default()
+        }),
+        ..ServerCapabilities::default()
+    }
 }
 
 impl Backend {
@@ -74,6 +108,10 @@ impl Backend {
         }
     }
 
+    fn show(&self, error: &anyhow::Error) {
+        self.documents.notify(Notice::Problem(format!("{error:#}")));
+    }
+
     fn follow_folders(&self) {
         self.watcher.lock().unwrap_or_else(PoisonError::into_inner).follow(&self.documents);
     }
@@ -92,34 +130,15 @@ impl Backend {
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let preferences = *self.documents.preferences.get_or_init(|| Preferences::of(&params));
-        let workspace = params.workspace_folders.iter().flatten().find_map(|folder| file_path(&folder.uri));
-        self.documents.layers.send_modify(|layers| Arc::make_mut(layers).workspace = workspace);
+        let folders = params.workspace_folders.iter().flatten().map(|folder| &folder.uri);
+        #[expect(deprecated, reason = "some clients name their folder in no other way")]
+        let root = params.root_uri.iter().filter(|_| params.workspace_folders.is_none());
+        let workspaces = folders.chain(root).filter_map(file_path).collect();
+        self.documents.layers.send_modify(|layers| Arc::make_mut(layers).workspaces = workspaces);
         params
             .initialization_options
             .inspect(|options| self.set_editor_settings(options.get(SECTION).unwrap_or(options)));
-        let sync = TextDocumentSyncOptions {
-            open_close: Some(true),
-            change: Some(TextDocumentSyncKind::INCREMENTAL),
-            save: Some(true.into()),
-            ..TextDocumentSyncOptions::default()
-        };
-        let kinds = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE];
-        let capabilities = ServerCapabilities {
-            position_encoding: Some(preferences.encoding_kind()),
-            text_document_sync: Some(sync.into()),
-            code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
-            inlay_hint_provider: Some(OneOf::Left(true)),
-            hover_provider: Some(true.into()),
-            document_highlight_provider: Some(OneOf::Left(true)),
-            code_action_provider: Some(
-                CodeActionOptions { code_action_kinds: Some(kinds), ..CodeActionOptions::default() }.into(),
-            ),
-            execute_command_provider: Some(ExecuteCommandOptions {
-                commands: calls::NAMES.map(String::from).into(),
-                ..ExecuteCommandOptions::default()
-            }),
-            ..ServerCapabilities::default()
-        };
+        let capabilities = capabilities(preferences);
         let server_info =
             ServerInfo { name: SECTION.to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
         Ok(InitializeResult { capabilities, server_info: Some(server_info), ..InitializeResult::default() })
@@ -138,6 +157,18 @@ impl LanguageServer for Backend {
             Some(settings) => self.set_editor_settings(settings),
             None => self.pull_editor_settings().await,
         }
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let [added, removed] = [params.event.added, params.event.removed]
+            .map(|folders| Vec::from_iter(folders.iter().filter_map(|folder| file_path(&folder.uri))));
+        self.documents.layers.send_modify(|layers| {
+            let workspaces = &mut Arc::make_mut(layers).workspaces;
+            workspaces.retain(|folder| !removed.contains(folder));
+            workspaces.extend(added);
+        });
+        self.follow_folders();
+        self.documents.refresh_all();
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
@@ -178,7 +209,11 @@ impl LanguageServer for Backend {
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.documents.get(&params.text_document.uri).inspect(|document| document.refresh());
+        let Some(document) = self.documents.get(&params.text_document.uri) else { return };
+        document.refresh();
+        if let Err(error) = commands::file_dismissals(&self.documents, &document).await {
+            self.show(&error);
+        }
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -192,6 +227,16 @@ impl LanguageServer for Backend {
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
         self.answer(&params.text_document.uri, move |view| Some(present::hints(view, params.range))).await
+    }
+
+    async fn inlay_hint_resolve(&self, hint: InlayHint) -> Result<InlayHint> {
+        let Some((uri, call)) = present::call_of_hint(&hint) else { return Ok(hint) };
+        let text_edits = self.answer(&uri, move |view| present::hint_edits(view, &call)).await?;
+        Ok(InlayHint { text_edits, ..hint })
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.answer(&params.text_document.uri, |view| Some(present::symbols(view))).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -222,6 +267,6 @@ impl LanguageServer for Backend {
         let (uri, call) = Call::parse(&params.command, &params.arguments)
             .map_err(|error| Error::invalid_params(format!("{error:#}")))?;
         let result = commands::run(&self.client, &self.documents, &uri, call).await;
-        Ok(result.map_err(|error| self.documents.notify(Notice::Problem(format!("{error:#}")))).ok())
+        Ok(result.map_err(|error| self.show(&error)).ok())
     }
 }

@@ -1,21 +1,29 @@
 //! The close reading of one version of a text, a little at a time and off the async thread.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tokio::sync::{Semaphore, watch};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 
-use super::documents::{Documents, Notice};
+use super::documents::{Documents, Notice, Precedence, Turns};
 use super::view::View;
 use crate::analysis::Report;
 use crate::messages::Message;
-use crate::scoring::Unread;
+use crate::scoring::{Reading, Unread};
 
 /// After this long, a turn ends with the window that it is on.
 const TURN: Duration = Duration::from_millis(100);
+/// Taking in a turn's readings is work on the whole text, so a book's turns are longer: this many times that work.
+const TURN_PER_INTAKE: u32 = 10;
+/// A document with more to read gives way to the others.
+const MOST_WINDOWS_WITH_PRECEDENCE: usize = 64;
+const SMALLEST_BOOK_BYTES: usize = 2_000_000;
+/// Cut into windows between two looks at whether the work is still wanted.
+const SENTENCES_AT_ONCE: usize = 2000;
 /// Fewer windows are over before a progress bar could be read.
 const FEWEST_WINDOWS_FOR_PROGRESS: usize = 6;
 
@@ -25,7 +33,9 @@ pub struct CloseReading {
     /// The next to read is last.
     unread: Vec<Unread>,
     windows: usize,
-    turns: Arc<Semaphore>,
+    turns: Turns,
+    precedence: Option<Precedence>,
+    turn_length: Duration,
     percentage: watch::Sender<u32>,
     cancelled: Arc<AtomicBool>,
 }
@@ -36,21 +46,40 @@ impl Drop for CloseReading {
     }
 }
 
-fn furthest_first(view: &View, edited_at: usize) -> Vec<Unread> {
+/// Runs work on all of a text. A book's gets threads of its own, so that an essay's does not queue behind it.
+pub fn giving_way<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
+    static FOR_BOOKS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        let lower_priority = |_| {
+            // Only Linux gives a thread a niceness of its own.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(10);
+        };
+        ThreadPoolBuilder::new().start_handler(lower_priority).build().ok()
+    });
+    match (bytes >= SMALLEST_BOOK_BYTES).then(|| FOR_BOOKS.as_ref()).flatten() {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
+
+fn furthest_first(view: &View, edited_at: usize, cancelled: &AtomicBool) -> Vec<Unread> {
     let essay = &view.analysis.essay;
+    let (mut unread, mut start) = (Vec::new(), 0);
+    for section in essay.prose.sections().take_while(|_| !cancelled.load(Ordering::Relaxed)) {
+        if section.end - start >= SENTENCES_AT_ONCE || section.end == essay.len() {
+            unread.extend(view.analysis.scored.unread(start..section.end));
+            start = section.end;
+        }
+    }
     let edited = essay.prose.sentences.partition_point(|sentence| sentence.span.end < edited_at);
     let distance =
         |unread: &Unread| edited.abs_diff(edited.clamp(unread.sentences().start, unread.sentences().end - 1));
-    let mut unread = view.analysis.scored.unread(0..essay.len());
     unread.sort_by_key(|unread| std::cmp::Reverse(distance(unread)));
     unread
 }
 
 /// The view with some more windows read, and whether that changed its paragraph advice.
-fn take_turn(view: &View, unread: &mut Vec<Unread>, cancelled: &AtomicBool) -> (Arc<View>, bool) {
-    let started = Instant::now();
-    let windows = std::iter::from_fn(|| (started.elapsed() < TURN).then(|| unread.pop()).flatten());
-    let readings = windows.map_while(|window| view.analysis.scored.read(&window, cancelled)).collect();
+fn take_in(view: &View, readings: Vec<Reading>) -> (Arc<View>, bool) {
     let next = view.with_analysis(view.analysis.with_readings(readings));
     let place = |report: &Report| (report.sentence, report.finding.rule);
     let has_new_advice = !view.analysis.advice().map(place).eq(next.analysis.advice().map(place));
@@ -58,33 +87,68 @@ fn take_turn(view: &View, unread: &mut Vec<Unread>, cancelled: &AtomicBool) -> (
 }
 
 impl CloseReading {
-    pub async fn start(documents: &Documents, view: Arc<View>, edited_at: usize) -> Result<Self> {
-        let subject = Arc::clone(&view);
-        let unread = spawn_blocking(move || furthest_first(&subject, edited_at)).await?;
+    pub async fn start(
+        documents: &Documents,
+        view: Arc<View>,
+        edited_at: usize,
+        precedence: Precedence,
+    ) -> Result<Self> {
         let (percentage, shown) = watch::channel(0);
-        if unread.len() >= FEWEST_WINDOWS_FOR_PROGRESS {
-            documents.notify(Notice::Progress(view.say(&Message::new("close-reading")), shown));
+        let mut reading = Self {
+            view: Arc::clone(&view),
+            unread: Vec::new(),
+            windows: 0,
+            turns: documents.turns.clone(),
+            precedence: None,
+            turn_length: TURN,
+            percentage,
+            cancelled: Arc::default(),
+        };
+        let (cancelled, bytes) = (Arc::clone(&reading.cancelled), view.analysis.essay.source.len());
+        reading.unread =
+            spawn_blocking(move || giving_way(bytes, || furthest_first(&view, edited_at, &cancelled)))
+                .await?;
+        reading.windows = reading.unread.len();
+        reading.precedence = (reading.windows <= MOST_WINDOWS_WITH_PRECEDENCE).then_some(precedence);
+        if reading.windows >= FEWEST_WINDOWS_FOR_PROGRESS {
+            documents.notify(Notice::Progress(reading.view.say(&Message::new("close-reading")), shown));
         }
-        let (turns, cancelled) = (Arc::clone(&documents.turns), Arc::default());
-        Ok(Self { view, windows: unread.len(), unread, turns, percentage, cancelled })
+        Ok(reading)
     }
 
-    /// `None` when every window has been read.
-    pub async fn next(&mut self) -> Result<Option<(Arc<View>, bool)>> {
-        if self.unread.is_empty() {
-            return Ok(None);
-        }
-        let turn = Arc::clone(&self.turns).acquire_owned().await?;
-        let (view, cancelled) = (Arc::clone(&self.view), Arc::clone(&self.cancelled));
-        let mut unread = std::mem::take(&mut self.unread);
+    pub fn is_finished(&self) -> bool {
+        self.unread.is_empty()
+    }
+
+    async fn take_turn(&mut self) -> Result<Vec<Reading>> {
+        let turn = self.turns.wait(self.precedence.as_ref()).await?;
+        let (view, cancelled, length) =
+            (Arc::clone(&self.view), Arc::clone(&self.cancelled), self.turn_length);
+        let (mut unread, gives_way) =
+            (std::mem::take(&mut self.unread), self.precedence.is_none().then(|| self.turns.clone()));
         let job = spawn_blocking(move || {
-            let _turn = turn;
-            (take_turn(&view, &mut unread, &cancelled), unread)
+            let (_turn, started) = (turn, Instant::now());
+            let goes_on = || {
+                started.elapsed() < length
+                    && !cancelled.load(Ordering::Relaxed)
+                    && !gives_way.as_ref().is_some_and(Turns::is_claimed)
+            };
+            let windows = std::iter::from_fn(|| goes_on().then(|| unread.pop()).flatten());
+            (windows.map_while(|window| view.analysis.scored.read(&window, &cancelled)).collect(), unread)
         });
-        let ((view, has_new_advice), unread) = job.await?;
-        let done = 100 - (100 * unread.len() / self.windows) as u32;
+        let readings;
+        (readings, self.unread) = job.await?;
+        Ok(readings)
+    }
+
+    /// The view after another turn, and whether that changed its paragraph advice.
+    pub async fn next(&mut self) -> Result<(Arc<View>, bool)> {
+        let readings = self.take_turn().await?;
+        let (view, started) = (Arc::clone(&self.view), Instant::now());
+        let (view, has_new_advice) = spawn_blocking(move || take_in(&view, readings)).await?;
+        (self.view, self.turn_length) = (Arc::clone(&view), TURN.max(TURN_PER_INTAKE * started.elapsed()));
+        let done = 100 - (100 * self.unread.len() / self.windows) as u32;
         self.percentage.send_if_modified(|percentage| std::mem::replace(percentage, done) != done);
-        (self.view, self.unread) = (Arc::clone(&view), unread);
-        Ok(Some((view, has_new_advice)))
+        Ok((view, has_new_advice))
     }
 }

@@ -1,23 +1,30 @@
 //! The commands that lenses and actions carry, and their arguments.
 
+use std::cell::LazyCell;
+
 use anyhow::{Context, Result};
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tower_lsp_server::ls_types::{self as lsp, Command, Uri};
+use tower_lsp_server::ls_types::{self as lsp, Command, TextEdit, Uri};
 
 use super::view::View;
 use crate::analysis::Report;
 use crate::config::Rule;
+use crate::edits;
 use crate::essay::Essay;
 use crate::language::{combine, word_key};
 use crate::messages::Message;
-use crate::text::excerpt;
+use crate::text::{Edit, excerpt};
 
-pub const NAMES: [&str; 5] = [
+pub const NAMES: [&str; 8] = [
     "tsunagari.applyAdvice",
+    "tsunagari.applyFix",
     "tsunagari.dismiss",
+    "tsunagari.dismissed",
     "tsunagari.divide",
     "tsunagari.flowMap",
+    "tsunagari.passage",
     "tsunagari.review",
 ];
 
@@ -26,13 +33,19 @@ pub const NAMES: [&str; 5] = [
 #[serde(tag = "command", content = "argument")]
 pub enum Call {
     #[serde(rename = "tsunagari.applyAdvice")]
-    ApplyAdvice { rule: Rule, joint: u32, offset: usize },
+    ApplyAdvice { rule: Rule, joints: Vec<Joint> },
+    #[serde(rename = "tsunagari.applyFix")]
+    ApplyFix { version: i32, edits: Vec<TextEdit> },
     #[serde(rename = "tsunagari.dismiss")]
     Dismiss { rule: Rule, sentence: String, dismissed: bool },
+    #[serde(rename = "tsunagari.dismissed")]
+    Dismissed {},
     #[serde(rename = "tsunagari.divide")]
     Divide { range: lsp::Range, count: Option<usize> },
     #[serde(rename = "tsunagari.flowMap")]
     FlowMap {},
+    #[serde(rename = "tsunagari.passage")]
+    Passage { range: lsp::Range },
     #[serde(rename = "tsunagari.review")]
     Review {
         #[serde(default)]
@@ -47,7 +60,7 @@ impl Call {
         Ok((Uri::deserialize(&argument["uri"]).context("`uri` is missing or not valid")?, call))
     }
 
-    fn into_command(self, view: &View, title: &Message) -> Command {
+    pub fn into_command(self, view: &View, title: &Message) -> Command {
         let mut call = json!(self);
         call["argument"]["uri"] = json!(view.uri);
         Command::new(
@@ -58,27 +71,58 @@ impl Call {
     }
 }
 
-/// Names a joint by the sentences on its two sides, since the text may change before a lens is run.
+/// Named by the sentences on its two sides, since the text may change before a lens is run.
+#[derive(Serialize, Deserialize)]
+pub struct Joint {
+    key: u32,
+    offset: usize,
+}
+
 fn joint_key(essay: &Essay, index: usize) -> u32 {
     combine(word_key(essay.prose.text(index - 1)), word_key(essay.prose.text(index)))
 }
 
-pub fn find_joint(essay: &Essay, joint: u32, offset: usize) -> Option<usize> {
-    let matches = |index: &usize| *index > 0 && joint_key(essay, *index) == joint;
-    essay.prose.at(offset).filter(|&index| essay.span(index).start == offset).filter(matches).or_else(|| {
-        let mut found = (1..essay.len()).filter(matches);
-        found.next().filter(|_| found.next().is_none())
-    })
+/// The sentence after each joint. One that has moved is found only if no other is like it.
+fn find_joints(essay: &Essay, joints: &[Joint]) -> Option<Vec<usize>> {
+    let unique = LazyCell::new(|| {
+        let mut unique: HashMap<u32, Option<usize>> = HashMap::default();
+        for index in 1..essay.len() {
+            unique.entry(joint_key(essay, index)).and_modify(|known| *known = None).or_insert(Some(index));
+        }
+        unique
+    });
+    let find = |&Joint { key, offset }: &Joint| {
+        let is_it =
+            |&index: &usize| index > 0 && essay.span(index).start == offset && joint_key(essay, index) == key;
+        essay.prose.at(offset).filter(is_it).or_else(|| *unique.get(&key)?)
+    };
+    joints.iter().map(find).collect()
 }
 
-pub fn apply_advice(view: &View, report: &Report) -> Command {
-    let (essay, index) = (&view.analysis.essay, report.sentence);
-    Call::ApplyAdvice {
-        rule: report.finding.rule,
-        joint: joint_key(essay, index),
-        offset: essay.span(index).start,
+/// `None` if the advice no longer applies, and no edits if it has been taken already.
+pub fn advised_edits(essay: &Essay, rule: Rule, joints: &[Joint]) -> Option<Vec<Edit>> {
+    let (mut sentences, is_join) = (find_joints(essay, joints)?, rule == Rule::ParagraphJoin);
+    sentences.retain(|&index| essay.marks(index).opens_paragraph == is_join);
+    let can_break = || {
+        sentences.is_sorted_by(|a, b| a < b)
+            && sentences.iter().all(|&index| edits::can_open_paragraph(essay, index))
+    };
+    match sentences[..] {
+        [] => Some(Vec::new()),
+        [index] if is_join => edits::join(essay, index),
+        _ => can_break().then(|| edits::new_paragraphs(essay, &sentences)).filter(|edits| !edits.is_empty()),
     }
-    .into_command(view, &report.finding.message)
+}
+
+/// Takes several pieces of advice, all of one rule.
+pub fn apply_advice(view: &View, reports: &[&Report], title: &Message) -> Command {
+    let essay = &view.analysis.essay;
+    let joint = |report: &&Report| Joint {
+        key: joint_key(essay, report.sentence),
+        offset: essay.span(report.sentence).start,
+    };
+    Call::ApplyAdvice { rule: reports[0].finding.rule, joints: reports.iter().map(joint).collect() }
+        .into_command(view, title)
 }
 
 pub fn dismiss(view: &View, report: &Report, dismissed: bool) -> Command {

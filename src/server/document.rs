@@ -1,15 +1,15 @@
 //! One open document: the text that handlers store, and what its worker has made of it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use percent_encoding::percent_decode_str;
 use ropey::Rope;
 use tokio::sync::watch;
 use tower_lsp_server::ls_types::Uri;
 
 use super::view::{Places, View};
-use crate::project::Dismissal;
 use crate::prose::Format;
 
 #[derive(Clone, Default)]
@@ -22,8 +22,6 @@ pub struct Draft {
     pub revision: u64,
     /// The last revision that must be published even if warnings wait for a save.
     pub occasion: u64,
-    /// For a document with no folder to keep them in.
-    pub dismissals: Vec<(Dismissal, bool)>,
     /// The byte at which the last edit began.
     pub edited_at: usize,
     pub review: Places,
@@ -46,6 +44,19 @@ pub struct Document {
     pub draft: watch::Sender<Draft>,
     pub outcome: watch::Sender<Outcome>,
     pub closed: AtomicBool,
+    /// The version that the editor was last asked to change.
+    asked_to_edit: Mutex<Option<i32>>,
+}
+
+/// Neovim's unnamed buffer is `file://`, with no path. `Uri::to_file_path` loses a network share's host.
+pub fn file_path(uri: &Uri) -> Option<PathBuf> {
+    let host =
+        uri.authority().map(|authority| authority.host()).filter(|host| !["", "localhost"].contains(host));
+    let escaped = host.map_or_else(|| uri.path().to_string(), |host| format!("//{host}{}", uri.path()));
+    let path = percent_decode_str(&escaped).decode_utf8_lossy();
+    let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
+    let path = PathBuf::from(path.get(usize::from(has_drive)..)?);
+    (uri.scheme().as_str() == "file" && path.is_absolute()).then_some(path)
 }
 
 impl Document {
@@ -58,11 +69,23 @@ impl Document {
             draft: watch::Sender::new(draft),
             outcome: watch::Sender::default(),
             closed: false.into(),
+            asked_to_edit: Mutex::default(),
         }
     }
 
     pub fn folder(&self) -> Option<&Path> {
         self.path.as_deref()?.parent()
+    }
+
+    /// The file's name, or the editor's for a document with no file.
+    pub fn name(&self) -> String {
+        let last = self.uri.path().as_str().rsplit('/').next().unwrap_or_default();
+        percent_decode_str(last).decode_utf8_lossy().into_owned()
+    }
+
+    /// Records the version that the editor is being asked to change, and returns the one on record before.
+    pub fn ask_to_edit(&self, version: Option<i32>) -> Option<i32> {
+        std::mem::replace(&mut self.asked_to_edit.lock().unwrap_or_else(PoisonError::into_inner), version)
     }
 
     pub fn edit(&self, change: impl FnOnce(&mut Draft)) {

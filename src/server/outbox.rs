@@ -6,9 +6,14 @@ use tokio::sync::{mpsc, watch};
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::{MessageType, ProgressToken, notification};
 
-use super::documents::{Documents, Notice};
+use super::documents::{Documents, Notice, Status};
 use super::view::Preferences;
 use crate::text::error_line;
+
+impl notification::Notification for Status {
+    type Params = Self;
+    const METHOD: &'static str = "tsunagari/status";
+}
 
 async fn refresh(client: Client, preferences: Preferences) {
     if preferences.refreshes_lenses {
@@ -46,6 +51,7 @@ pub async fn deliver(
             Notice::Diagnostics(params) => {
                 client.send_notification::<notification::PublishDiagnostics>(params).await
             }
+            Notice::Status(status) => client.send_notification::<Status>(status).await,
             Notice::Problem(problem) => {
                 tracing::info!("showed a problem");
                 // VS Code makes a link of `[text](target)` in a message.

@@ -43,11 +43,12 @@ fn unreadable(error: Error, cause: impl std::fmt::Display) -> Incoming {
 }
 
 fn decode(body: &[u8]) -> Incoming {
-    let value: Value =
+    let mut value: Value =
         match serde_json::from_slice(body).or_else(|_| serde_json::from_str(&repair::json(body))) {
             Ok(value) => value,
             Err(cause) => return unreadable(Error::parse_error(), cause),
         };
+    repair::escape_uris(&mut value);
     // tower-lsp drops a notification that it cannot read, and tells nobody.
     if value["method"] == "textDocument/didChange"
         && (value["jsonrpc"] != "2.0"
@@ -134,6 +135,13 @@ pub async fn run(
             Incoming::Response(response) => _ = responses.send(response).await,
             Incoming::Request(request) if request.method() == "exit" => {
                 return ExitCode::from(u8::from(!shut_down));
+            }
+            // tower-lsp would leave it unanswered.
+            Incoming::Request(request) if request.method().starts_with("$/") && request.id().is_some() => {
+                output.write(&Response::from_error(
+                    request.id().cloned().unwrap_or(Id::Null),
+                    Error::method_not_found(),
+                ));
             }
             Incoming::Request(request) => {
                 tracing::trace!(method = request.method(), "received");

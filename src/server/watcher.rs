@@ -29,15 +29,18 @@ impl Watcher {
         Self { watcher: RecommendedWatcher::new(on_event, changes).ok(), folders: BTreeSet::new() }
     }
 
-    /// Watches the open documents' folders, those of their settings, and the workspace.
+    /// Watches each open document's folder, and those above it as far as any that is a workspace or has settings.
     pub fn follow(&mut self, documents: &Documents) {
         let Some(watcher) = &mut self.watcher else { return };
-        let own: BTreeSet<PathBuf> =
-            documents.all().iter().filter_map(|document| document.folder().map(Path::to_owned)).collect();
-        let settings =
-            own.iter().filter_map(|folder| Some(project::find_settings_file(folder)?.parent()?.to_owned()));
-        let folders: BTreeSet<PathBuf> =
-            settings.chain(own.iter().cloned()).chain(documents.layers.borrow().workspace.clone()).collect();
+        let (layers, open) = (Arc::clone(&documents.layers.borrow()), documents.all());
+        let is_a_root = |folder: &&Path| {
+            layers.workspaces.iter().any(|root| root == folder) || folder.join(config::FILE_NAME).exists()
+        };
+        let mut folders = BTreeSet::new();
+        for own in BTreeSet::from_iter(open.iter().filter_map(|document| document.folder())) {
+            let top = own.ancestors().filter(is_a_root).last().unwrap_or(own);
+            folders.extend(own.ancestors().take_while(|folder| folder.starts_with(top)).map(Path::to_owned));
+        }
         self.folders.difference(&folders).for_each(|folder| _ = watcher.unwatch(folder));
         folders
             .difference(&self.folders)

@@ -11,9 +11,9 @@ use futures::future::{Either, select};
 use tokio::task::spawn_blocking;
 use tower_lsp_server::ls_types::{Diagnostic, PublishDiagnosticsParams};
 
-use super::background::CloseReading;
+use super::background::{CloseReading, giving_way};
 use super::document::{Document, Draft, Outcome};
-use super::documents::{Documents, Notice};
+use super::documents::{Documents, Notice, Precedence, Status};
 use super::present;
 use super::view::View;
 use crate::analysis::Analysis;
@@ -43,13 +43,15 @@ fn check(
 ) -> Checked {
     let (started, layers) = (Instant::now(), Arc::clone(&documents.layers.borrow()));
     let problem = project.refresh(document.folder(), &layers).err().map(|error| format!("{error:#}"));
-    for (dismissal, dismissed) in &draft.dismissals {
-        Arc::make_mut(&mut project.dismissals).set(dismissal, *dismissed);
+    if document.folder().is_none() {
+        project.dismissals = Arc::clone(&documents.unfiled.borrow());
     }
     let is_ignored = document.path.as_deref().is_some_and(|path| project.ignores(path));
     let source = if is_ignored { String::new() } else { String::from(&draft.text) };
-    let analysis =
-        Analysis::new(source, document.format, &project, last.map(|view| &view.analysis), &document.closed);
+    let new_bytes = source.len().saturating_sub(last.map_or(0, |view| view.analysis.essay.source.len()));
+    let analysis = giving_way(new_bytes, || {
+        Analysis::new(source, document.format, &project, last.map(|view| &view.analysis), &document.closed)
+    });
     let view = analysis.map(|analysis| {
         let (version, sentences) = (draft.version, analysis.essay.len());
         tracing::debug!(version, sentences, took = ?started.elapsed(), "analysed");
@@ -88,6 +90,16 @@ impl Worker {
         }
     }
 
+    async fn send_status(&self, draft: &Draft, reading: bool) {
+        if self.documents.preferences().shows_status {
+            let view = self.view.clone().filter(|view| !view.in_doubt);
+            let advice =
+                spawn_blocking(move || view.map(|view| view.analysis.advice().count())).await.ok().flatten();
+            let status = Status { uri: self.document.uri.clone(), version: draft.version, advice, reading };
+            self.documents.notify(Notice::Status(status));
+        }
+    }
+
     async fn read_quickly(&mut self, draft: &Draft) {
         let (documents, document) = (Arc::clone(&self.documents), Arc::clone(&self.document));
         let (copy, project, last) = (draft.clone(), self.project.clone(), self.view.clone());
@@ -116,15 +128,17 @@ impl Worker {
     }
 
     /// Whatever it has published stands if it is dropped half way.
-    async fn read_closely(&mut self, draft: &Draft) -> Result<()> {
+    async fn read_closely(&mut self, draft: &Draft, precedence: Precedence) -> Result<()> {
         let Some(view) = self.view.clone().filter(|_| self.project.scorers.close.is_some()) else {
             return Ok(());
         };
         if draft.occasion < draft.revision {
             tokio::time::sleep(PAUSE).await;
         }
-        let mut reading = CloseReading::start(&self.documents, view, draft.edited_at).await?;
-        while let Some((view, has_new_advice)) = reading.next().await? {
+        let mut reading = CloseReading::start(&self.documents, view, draft.edited_at, precedence).await?;
+        while !reading.is_finished() {
+            self.send_status(draft, true).await;
+            let (view, has_new_advice) = reading.next().await?;
             let diagnostics = present::diagnostics(&view);
             if self.published.0 == draft.revision && self.published.1 != diagnostics {
                 self.publish(draft, diagnostics);
@@ -138,12 +152,13 @@ impl Worker {
         Ok(())
     }
 
-    async fn settle(&mut self, draft: &Draft) {
-        if self.read_closely(draft).await.is_err() && self.published.0 == draft.revision {
+    async fn settle(&mut self, draft: &Draft, precedence: Precedence) {
+        if self.read_closely(draft, precedence).await.is_err() && self.published.0 == draft.revision {
             self.publish(draft, [self.published.1.clone(), vec![present::failed_close_reading()]].concat());
         }
         self.document.outcome.send_modify(|outcome| outcome.settled = true);
         tracing::debug!(version = draft.version, "settled");
+        self.send_status(draft, false).await;
     }
 }
 
@@ -153,10 +168,14 @@ pub async fn work(documents: Arc<Documents>, document: Arc<Document>) {
     let mut worker = Worker { documents, document: Arc::clone(&document), project, view: None, published };
     while !document.closed.load(Ordering::Relaxed) {
         let draft = drafts.borrow_and_update().clone();
+        let precedence = worker.documents.turns.claim_precedence();
         worker.read_quickly(&draft).await;
+        if document.closed.load(Ordering::Relaxed) {
+            break;
+        }
         // An edit is looked for first, so nothing is published for a text that has been replaced.
         if let Either::Right(((), next_edit)) =
-            select(pin!(drafts.changed()), pin!(worker.settle(&draft))).await
+            select(pin!(drafts.changed()), pin!(worker.settle(&draft, precedence))).await
         {
             let _ = next_edit.await;
         }

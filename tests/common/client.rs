@@ -30,7 +30,11 @@ pub fn range(line: usize, start: usize, end: usize) -> Value {
 
 impl Client {
     /// `input` and `output` are the server's.
-    pub fn over(input: impl Write + 'static, output: impl Read + Send + 'static, initialize: Value) -> Self {
+    pub fn over(
+        input: impl Write + 'static,
+        output: impl Read + Send + 'static,
+        mut initialize: Value,
+    ) -> Self {
         let (mut output, (sender, messages)) = (BufReader::new(output), mpsc::channel());
         // Anything on standard output that is not a frame ends this thread, and so fails the test.
         std::thread::spawn(move || {
@@ -54,6 +58,16 @@ impl Client {
             unread: VecDeque::new(),
             next_id: 0,
         };
+        // As editors do, unless a test says otherwise.
+        let capabilities = &mut initialize["capabilities"];
+        let literals = json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } });
+        for (group, name, usual) in
+            [("workspace", "applyEdit", json!(true)), ("textDocument", "codeAction", literals)]
+        {
+            if capabilities[group][name].is_null() {
+                capabilities[group][name] = usual;
+            }
+        }
         client.request("initialize", initialize);
         client.notify("initialized", json!({}));
         client

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::common::JAPANESE;
-use super::common::client::{Client, range};
+use super::common::client::{Client, range, uri};
+use super::common::{Folder, JAPANESE};
 use super::scorers::{Gate, Quick, mentions};
 use super::support::{URI, codes, with_stray};
 
@@ -38,6 +38,7 @@ fn malformed_messages_get_errors_and_the_server_goes_on() {
     assert_eq!(client.response(70)["error"]["code"], -32600);
     for (method, params, code, cause) in [
         ("textDocument/hover", json!({}), -32602, "textDocument"),
+        ("$/nothing", json!({}), -32601, "not found"),
         ("textDocument/nothing", json!({}), -32601, "not found"),
         (
             "workspace/executeCommand",
@@ -92,6 +93,101 @@ fn odd_uris_are_served_and_echoed_and_unknown_ones_are_ignored() {
     }
     client.change("file:///never/opened.md", 2, &range(0, 0, 0), "x");
     assert_eq!(client.about("codeLens", "file:///never/opened.md", json!({})), Value::Null);
+}
+
+#[test]
+fn brackets_left_unescaped_in_a_path_are_understood() {
+    let folder = Folder::with_defaults();
+    folder.write("[draft]/tsunagari.toml", "rules.repeated-sentence = 'error'");
+    let escaped = [folder.path().join("[draft]"), folder.write("[draft]/a[1].md", "")].map(|path| uri(&path));
+    let [root, essay] = escaped.each_ref().map(|uri| uri.replace("%5B", "[").replace("%5D", "]"));
+    let mut client =
+        Client::start_with(json!({ "rootUri": root, "workspaceFolders": [{ "uri": root, "name": "" }] }));
+    client.open_unawaited(&essay, JAPANESE);
+    let found = client.diagnostics(&escaped[1], 1).remove(0);
+    assert_eq!(found["severity"], 1);
+    client.change(&essay, 2, &found["range"], "");
+    assert_eq!(client.diagnostics(&escaped[1], 2), [] as [Value; 0]);
+}
+
+/// On Unix `//tmp/a` is `/tmp/a`, so the first folder of a local path can play the host.
+#[cfg(unix)]
+#[test]
+fn the_host_of_a_share_is_part_of_its_path() {
+    let folder = Folder::under_settings("rules.repeated-sentence = 'error'");
+    let local = uri(&folder.write("a.md", ""));
+    for (prefix, dismissed) in [("file://", true), ("file://localhost/", false)] {
+        let (essay, mut client) = (local.replace("file:///", prefix), Client::start());
+        assert_eq!(
+            client.open(&essay, JAPANESE).first().map(|found| &found["severity"]),
+            dismissed.then_some(&json!(1))
+        );
+        let argument = json!({ "uri": essay, "rule": "repeated-sentence", "sentence": super::common::REPEAT, "dismissed": dismissed });
+        client.execute(&json!({ "command": "tsunagari.dismiss", "arguments": [argument] }));
+    }
+}
+
+#[test]
+fn a_client_is_sent_only_the_kinds_of_action_and_edit_that_it_takes() {
+    let start = |applies_edits: bool| {
+        let capabilities =
+            json!({ "workspace": { "applyEdit": applies_edits }, "textDocument": { "codeAction": {} } });
+        let mut client = Client::start_with(json!({ "capabilities": capabilities }));
+        let found = client.open(URI, JAPANESE)[0]["range"].take();
+        (client, found)
+    };
+    let (mut client, found) = start(true);
+    assert!(client.actions(URI, &found).iter().all(|action| action["command"].is_string()));
+    let removal = client.removal(URI, &found);
+    client.execute(&removal);
+    assert_eq!(
+        client.next("workspace/applyEdit")["edit"]["changes"][URI],
+        json!([{ "range": found, "newText": "" }])
+    );
+    client.change(URI, 2, &found, "");
+    client.execute(&removal);
+    assert!(client.next("window/showMessage")["message"].as_str().unwrap().contains("適用できません"));
+
+    let (mut client, found) = start(false);
+    let commands =
+        Value::from_iter(client.actions(URI, &found).iter().map(|action| action["command"].clone()));
+    assert_eq!(commands, json!(["tsunagari.dismiss", "tsunagari.review"]));
+    let lens = client.about("codeLens", URI, json!({}))[0]["command"].take();
+    client.execute(&lens);
+    assert!(client.next("window/showMessage")["message"].as_str().unwrap().contains("コードアクション"));
+    assert!(client.drain().iter().all(|message| message["method"] != "workspace/applyEdit"));
+}
+
+#[test]
+fn a_bad_editor_setting_is_named_and_spares_the_rest() {
+    let rules = json!({ "repeated-sentence": "error", "off-topic": "loud" });
+    let settings = json!({ "trace": { "server": "verbose" }, "sensitivity": 3, "ignore": ["["], "lenses": false, "rules": rules });
+    let mut client = Client::start_with(json!({ "initializationOptions": settings }));
+    assert_eq!(client.open(URI, JAPANESE)[0]["severity"], 1);
+    assert_eq!(client.about("codeLens", URI, json!({})), json!([]));
+    let message = client.next("window/showMessage")["message"].to_string();
+    let mut named = Vec::from_iter(message.split('`').filter_map(|part| part.strip_prefix("tsunagari.")));
+    named.sort();
+    assert_eq!(named, ["ignore", "rules.off-topic", "sensitivity"], "{message}");
+    client.change(URI, 2, &range(0, 2, 2), "x");
+    client.catch_up();
+    assert!(client.drain().iter().all(|message| message["method"] != "window/showMessage"));
+}
+
+#[test]
+fn ignore_starts_from_each_workspace_folder() {
+    let roots = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let folders = roots.each_ref().map(|root| json!({ "uri": uri(root.path()), "name": "" }));
+    let drafts = roots.each_ref().map(|root| uri(&root.path().join("drafts/a.md")));
+    let mut client = Client::start_with(
+        json!({ "workspaceFolders": folders[..2], "initializationOptions": { "ignore": ["drafts"] } }),
+    );
+    assert_eq!(drafts.each_ref().map(|draft| client.open(draft, JAPANESE).len()), [0, 0, 1]);
+    client.notify(
+        "workspace/didChangeWorkspaceFolders",
+        json!({ "event": { "added": folders[2..], "removed": folders[..1] } }),
+    );
+    assert_eq!(drafts.each_ref().map(|draft| client.diagnostics(draft, 1).len()), [1, 0, 0]);
 }
 
 #[test]

@@ -32,6 +32,17 @@ fn the_file_is_reloaded_live_and_a_broken_one_keeps_the_last_good_settings() {
 }
 
 #[test]
+fn a_file_that_appears_or_goes_in_a_folder_in_between_is_noticed() {
+    let (folder, mut client) = (Folder::new(), Client::start());
+    assert_eq!(client.open(&uri(&folder.write("class/week/a.md", "")), JAPANESE)[0]["severity"], 3);
+    let file = folder.write("class/tsunagari.toml", "rules.repeated-sentence = 'error'");
+    client.wait(|message| message["params"]["diagnostics"][0]["severity"] == 1);
+    client.drain();
+    std::fs::remove_file(file).unwrap();
+    client.wait(|message| message["params"]["diagnostics"][0]["severity"] == 3);
+}
+
+#[test]
 fn check_honours_the_file_and_flags_win_over_it() {
     let folder = Folder::new();
     folder.write(

@@ -1,6 +1,10 @@
 //! An editor's buffer can hold what JSON cannot: half a surrogate pair, or bytes that are not UTF-8.
 //! Each gets a stand-in of the same length in every position encoding, so that our text keeps step.
 
+mod uris;
+
+pub use uris::escape_uris;
+
 use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex};

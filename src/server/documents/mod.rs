@@ -1,20 +1,37 @@
 //! The open documents, and what they share.
 
+mod turns;
+
+pub use turns::{Precedence, Turns};
+
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use tokio::sync::{Semaphore, mpsc, watch};
+use serde::{Deserialize, Serialize};
+use tokio::sync::{mpsc, watch};
 use tower_lsp_server::ls_types::{PublishDiagnosticsParams, Uri};
 
 use super::document::Document;
 use super::view::{Preferences, View};
-use crate::project::Layers;
+use crate::project::{Dismissals, Layers};
+
+/// For a status bar.
+#[derive(Serialize, Deserialize)]
+pub struct Status {
+    pub uri: Uri,
+    pub version: i32,
+    /// The pieces of paragraph advice, unless the document could not be checked.
+    pub advice: Option<usize>,
+    /// The close reading is at work.
+    pub reading: bool,
+}
 
 /// One queue carries all that the server says unasked, so it arrives in order.
 pub enum Notice {
     Diagnostics(PublishDiagnosticsParams),
     Problem(String),
+    Status(Status),
     /// Lenses and hints changed, though the text did not.
     Refresh,
     /// Long work has begun. It has a title, and a percentage that is dropped when the work ends.
@@ -25,8 +42,9 @@ pub struct Documents {
     open: DashMap<Uri, Arc<Document>>,
     pub preferences: OnceLock<Preferences>,
     pub layers: watch::Sender<Arc<Layers>>,
-    /// Documents take turns at the close reading, so that a book does not hold up an essay.
-    pub turns: Arc<Semaphore>,
+    /// The dismissals of documents that have no folder to keep them in.
+    pub unfiled: watch::Sender<Arc<Dismissals>>,
+    pub turns: Turns,
     notices: mpsc::UnboundedSender<Notice>,
 }
 
@@ -36,7 +54,8 @@ impl Documents {
             open: DashMap::new(),
             preferences: OnceLock::new(),
             layers: watch::Sender::new(Arc::new(layers)),
-            turns: Arc::new(Semaphore::new(1)),
+            unfiled: watch::Sender::default(),
+            turns: Turns::default(),
             notices,
         }
     }

@@ -1,15 +1,19 @@
-//! Diagnostics, lenses, hints, hovers and highlights.
+//! Diagnostics, hovers and highlights, with paragraph advice and the outline beside them.
+
+mod advice;
+mod outline;
+
+pub use advice::{call_of_hint, hint_edits, hints, lenses};
+pub use outline::symbols;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use tower_lsp_server::ls_types::{
-    CodeLens, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentHighlight, Hover,
-    HoverContents, InlayHint, InlayHintLabel, InlayHintTooltip, Location, MarkupContent, MarkupKind,
-    NumberOrString, Position, Range,
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentHighlight, Hover, HoverContents,
+    Location, MarkupContent, MarkupKind, NumberOrString, Position, Range,
 };
 
-use super::calls;
 use super::view::View;
 use crate::analysis::Report;
 use crate::config::{Level, Rule};
@@ -101,50 +105,6 @@ pub fn diagnostics(view: &View) -> Vec<Diagnostic> {
     diagnostics.extend(places_to_reread(view));
     diagnostics.extend(analysis.notices().take(MOST_DIAGNOSTICS).map(say_at));
     diagnostics
-}
-
-/// Neovim pads a line's lenses out to the first one's byte column, and orders them by column. So the
-/// first sits at column 0, and each of the others one character further on.
-pub fn lenses(view: &View) -> Vec<CodeLens> {
-    let (essay, mut last) = (&view.analysis.essay, None::<(u32, usize)>);
-    let lens = |report: &Report| {
-        let line = view.position(essay.span(report.sentence).start).line;
-        let offset = match last {
-            Some((last_line, offset)) if last_line == line => essay.source.ceil_char_boundary(offset + 1),
-            _ => view.offset(Position::new(line, 0)),
-        };
-        last = Some((line, offset));
-        CodeLens {
-            range: view.range(Span::at(offset)),
-            command: Some(calls::apply_advice(view, report)),
-            data: None,
-        }
-    };
-    view.analysis.advice().filter(|_| view.analysis.project.settings.lenses).map(lens).collect()
-}
-
-pub fn hints(view: &View, range: Range) -> Vec<InlayHint> {
-    let (essay, shown) = (&view.analysis.essay, view.span(range));
-    let is_shown = |report: &&Report| {
-        report.finding.rule == Rule::ParagraphBreak
-            && shown.touches(Span::at(essay.span(report.sentence).start))
-    };
-    let hint = |report: &Report| InlayHint {
-        position: view.position(essay.span(report.sentence).start),
-        label: InlayHintLabel::String("¶".to_owned()),
-        tooltip: Some(InlayHintTooltip::String(view.say(&Message::new("break-tooltip")))),
-        kind: None,
-        text_edits: None,
-        padding_left: None,
-        padding_right: None,
-        data: None,
-    };
-    view.analysis
-        .advice()
-        .filter(|_| view.analysis.project.settings.hints)
-        .filter(is_shown)
-        .map(hint)
-        .collect()
 }
 
 /// Plain text, so that nothing in the essay can become a link or an image.
