@@ -35,6 +35,9 @@ pub struct Settings {
     /// Mark each proposed break with a ¶ inlay hint.
     #[schemars(extend("x-ja" = "段落を分ける位置を ¶ で示します。"))]
     pub hints: bool,
+    /// List headings and paragraphs in the editor's outline.
+    #[schemars(extend("x-ja" = "見出しと段落をエディターのアウトラインに表示します。"))]
+    pub outline: bool,
     /// The language of the text. By default, each paragraph's is detected.
     #[schemars(extend("x-ja" = "本文の言語。auto では段落ごとに判定します。"))]
     pub language: LanguageChoice,
@@ -63,6 +66,7 @@ impl Default for Settings {
             run: Run::Live,
             lenses: true,
             hints: true,
+            outline: true,
             language: LanguageChoice::Auto,
             locale: LanguageChoice::Auto,
             newline: Newline::Auto,

@@ -44,7 +44,12 @@ fn command_action(command: Command, kind: CodeActionKind) -> CodeAction {
     }
 }
 
-fn quick_fixes(view: &View, report: &Report, selected: &Range<usize>) -> Vec<CodeAction> {
+fn quick_fixes(
+    view: &View,
+    report: &Report,
+    selected: &Range<usize>,
+    offers_dismissal: bool,
+) -> Vec<CodeAction> {
     let dismissed = view.analysis.is_dismissed(report);
     let toggle = command_action(calls::dismiss(view, report, !dismissed), CodeActionKind::QUICKFIX);
     if dismissed {
@@ -55,7 +60,8 @@ fn quick_fixes(view: &View, report: &Report, selected: &Range<usize>) -> Vec<Cod
     // Editors apply a preferred fix on one key, unseen. That is safe where only white space changes, at the cursor.
     let is_preferred = Some(report.finding.rule.is_advice() && selected.contains(&report.sentence));
     let edits = fixes.iter().filter_map(|fix| edit_action(view, fix, CodeActionKind::QUICKFIX));
-    let actions = edits.map(|action| CodeAction { is_preferred, ..action }).chain([toggle]);
+    let actions =
+        edits.map(|action| CodeAction { is_preferred, ..action }).chain(offers_dismissal.then_some(toggle));
     actions.map(|action| CodeAction { diagnostics: diagnostics.clone(), ..action }).collect()
 }
 
@@ -100,12 +106,11 @@ pub fn at(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
         let mut advice: Vec<&Report> =
             analysis.all_advice().iter().filter(|report| in_reach.contains(&report.sentence)).collect();
         advice.sort_by_key(|report| report.sentence.abs_diff(first));
-        actions.extend(
-            warnings
-                .iter()
-                .chain(advice.iter().take(MOST_ADVICE))
-                .flat_map(|report| quick_fixes(view, report, &selected)),
-        );
+        actions.extend(warnings.iter().flat_map(|report| quick_fixes(view, report, &selected, true)));
+        // Only the nearest advice can be dismissed, which keeps the menu short.
+        for (rank, report) in advice.iter().take(MOST_ADVICE).enumerate() {
+            actions.extend(quick_fixes(view, report, &selected, rank == 0));
+        }
     }
     if asked && wants(params, &CodeActionKind::REFACTOR_REWRITE) {
         let connectives =

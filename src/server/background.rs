@@ -1,11 +1,11 @@
 //! The close reading of one version of a text, a little at a time and off the async thread.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 
@@ -21,7 +21,7 @@ const TURN: Duration = Duration::from_millis(100);
 const TURN_PER_INTAKE: u32 = 10;
 /// A document with more to read gives way to the others.
 const MOST_WINDOWS_WITH_PRECEDENCE: usize = 64;
-const SMALLEST_BOOK_BYTES: usize = 2_000_000;
+pub const SMALLEST_BOOK_BYTES: usize = 2_000_000;
 /// Cut into windows between two looks at whether the work is still wanted.
 const SENTENCES_AT_ONCE: usize = 2000;
 /// Fewer windows are over before a progress bar could be read.
@@ -48,17 +48,17 @@ impl Drop for CloseReading {
 
 /// Runs work on all of a text. A book's gets threads of its own, so that an essay's does not queue behind it.
 pub fn giving_way<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
-    static FOR_BOOKS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-        let lower_priority = |_| {
-            // Only Linux gives a thread a niceness of its own.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(10);
-        };
-        ThreadPoolBuilder::new().start_handler(lower_priority).build().ok()
-    });
-    match (bytes >= SMALLEST_BOOK_BYTES).then(|| FOR_BOOKS.as_ref()).flatten() {
-        Some(pool) => pool.install(work),
-        None => work(),
+    let lower_priority = |_| {
+        // Only Linux gives a thread a niceness of its own.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(10);
+    };
+    // Threads that stayed would hold on to the book's memory after it was closed.
+    match (bytes >= SMALLEST_BOOK_BYTES)
+        .then(|| ThreadPoolBuilder::new().start_handler(lower_priority).build())
+    {
+        Some(Ok(pool)) => pool.install(work),
+        _ => work(),
     }
 }
 

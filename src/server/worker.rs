@@ -11,7 +11,7 @@ use futures::future::{Either, select};
 use tokio::task::spawn_blocking;
 use tower_lsp_server::ls_types::{Diagnostic, PublishDiagnosticsParams};
 
-use super::background::{CloseReading, giving_way};
+use super::background::{CloseReading, SMALLEST_BOOK_BYTES, giving_way};
 use super::document::{Document, Draft, Outcome};
 use super::documents::{Documents, Notice, Precedence, Status};
 use super::present;
@@ -22,6 +22,8 @@ use crate::project::Project;
 
 /// How long typing must rest before the close reading starts.
 const PAUSE: Duration = Duration::from_millis(250);
+/// Long enough for a closed document's cancelled work to end, and let go of it.
+const WINDING_DOWN: Duration = Duration::from_secs(2);
 const PANICKED: &str = "the analysis failed; please report this";
 
 /// What the quick reading made of a draft.
@@ -180,5 +182,13 @@ pub async fn work(documents: Arc<Documents>, document: Arc<Document>) {
             let _ = next_edit.await;
         }
     }
-    document.outcome.send_replace(Outcome { revision: u64::MAX, settled: true, ..Outcome::default() });
+    let last =
+        document.outcome.send_replace(Outcome { revision: u64::MAX, settled: true, ..Outcome::default() });
+    let is_a_book = document.draft.borrow().text.len_bytes() >= SMALLEST_BOOK_BYTES;
+    if is_a_book {
+        spawn_blocking(move || drop((worker, last, document, drafts)));
+        tokio::time::sleep(WINDING_DOWN).await;
+        // The allocator returns memory to the system only as it works, and the server may now be idle.
+        spawn_blocking(|| mimalloc::collect(true));
+    }
 }

@@ -21,15 +21,20 @@ fn a_stray_sentence_is_explained_and_goes_when_it_is_removed() {
     assert!(found["relatedInformation"][0]["message"].as_str().unwrap().starts_with("とくに子どもは"));
 
     let hover = client.about("hover", URI, json!({ "position": found["range"]["start"] }));
-    assert!(
-        hover["contents"]["kind"] == "plaintext"
-            && hover["contents"]["value"].as_str().unwrap().contains("91%")
-    );
+    assert_eq!(hover["contents"], json!({ "kind": "plaintext", "value": "確からしさ: 91%" }));
 
     let removal = &client.removal(URI, &found["range"])["edit"]["changes"][URI][0];
     assert_eq!(*removal, json!({ "range": found["range"], "newText": "" }));
     client.change(URI, 2, &removal["range"], "");
     assert_eq!(client.diagnostics(URI, 2), [] as [Value; 0]);
+}
+
+#[test]
+fn the_hover_quotes_a_sentence_that_is_not_next_to_the_finding() {
+    let mut client = Client::start();
+    let found = client.open(URI, JAPANESE).remove(0);
+    let hover = client.about("hover", URI, json!({ "position": found["range"]["start"] }));
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("比べる文: 図書館では、"), "{hover}");
 }
 
 #[test]
@@ -119,6 +124,11 @@ fn the_breaks_on_one_line_share_a_lens() {
     assert_eq!(lens["command"]["title"], "「さて、建て替えで…」など2か所で段落を分ける");
     client.execute(&lens["command"]);
     assert_eq!(client.next("workspace/applyEdit")["edit"]["changes"][URI].as_array().unwrap().len(), 2);
+    let actions = client.actions(URI, &range(6, 0, 0));
+    let count = |ending: &str| {
+        actions.iter().filter(|action| action["title"].as_str().unwrap().ends_with(ending)).count()
+    };
+    assert_eq!((count("から段落を分ける"), count("での提案を今後出さない")), (2, 1));
 }
 
 #[test]
@@ -183,6 +193,11 @@ fn the_outline_has_headings_and_under_them_paragraphs() {
     client.open(URI, text);
     let containers = column(&client.about("documentSymbol", URI, json!({})), "containerName");
     assert_eq!(containers, json!([null, null, "The wet day", "The wet day", null, "The wet day"]));
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({ "settings": { "tsunagari": { "outline": false } } }),
+    );
+    assert_eq!(client.about("documentSymbol", URI, json!({})), json!([]));
 }
 
 #[test]
@@ -277,6 +292,8 @@ fn the_chain_of_the_word_under_the_cursor_is_highlighted() {
     client.open(URI, "*図書館*へ行く。雨が降る。図書館は静かだ。");
     let chain = client.about("documentHighlight", URI, json!({ "position": { "line": 0, "character": 2 } }));
     assert_eq!(chain, json!([{ "range": range(0, 1, 4) }, { "range": range(0, 14, 17) }]));
+    let none = client.about("documentHighlight", URI, json!({ "position": { "line": 0, "character": 7 } }));
+    assert_eq!(none, json!([]));
 }
 
 #[test]

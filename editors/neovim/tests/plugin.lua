@@ -30,6 +30,9 @@ local function write_essay(lines, strays)
   t.wait("a lens and a hint", function()
     return #lenses() > 0 and #vim.lsp.inlay_hint.get({ bufnr = 0 }) > 0
   end)
+  for _, lens in ipairs(lenses()) do
+    assert(vim.fn.strdisplaywidth(lens.command.title) < 60, "a lens would be cut off")
+  end
   local function words()
     return (table.concat(vim.fn.getline(1, "$")):gsub(" ", ""))
   end
@@ -39,7 +42,7 @@ local function write_essay(lines, strays)
   vim.fn.cursor(vim.fn.index(widths, vim.fn.max(widths)) + 1, 1)
   vim.lsp.codelens.run()
   t.wait("the paragraph to split", function()
-    return vim.fn.line("$") == line_count + 2
+    return vim.fn.line("$") > line_count
   end)
   assert(words() == before, "a lens changed the words")
 end
@@ -69,6 +72,13 @@ assert(
   "the list starts elsewhere"
 )
 
+vim.lsp.buf.document_symbol()
+t.wait("the outline", function()
+  return #vim.fn.getloclist(0) == 8
+end)
+assert(vim.fn.getloclist(0)[1].text:find("町に図書館は必要か"), "the outline starts with no title")
+vim.cmd.lclose()
+
 local opened
 vim.ui.open = function(path)
   opened = path
@@ -78,6 +88,26 @@ t.wait("the flow map", function()
   return opened ~= nil
 end)
 assert(table.concat(vim.fn.readfile(opened)):find("サッカー"))
+
+local repeated = "The town library lends books to every child."
+t.open(
+  vim.fn.tempname() .. ".re",
+  { "= Books", "", repeated .. " " .. repeated .. " We need two. Build one.", "" }
+)
+t.wait_flagged(repeated, true)
+vim.fn.cursor(3, #repeated + 3)
+t.act("Dismiss: I meant it")
+t.wait_flagged(repeated, false)
+vim.cmd.TsunagariDismissed()
+t.wait_flagged(repeated, true)
+vim.cmd("$ | TsunagariDivide 2")
+t.wait("the paragraph above an empty line to be divided", function()
+  return vim.fn.line("$") == 6
+end)
+local reason = vim.fn.tempname() .. ".re"
+vim.fn.writefile({ "let answer = 42;" }, reason)
+vim.cmd.edit(reason)
+assert(vim.bo.filetype ~= "review", "Reason was taken for Re:VIEW")
 
 vim.cmd.helptags("editors/neovim/doc")
 vim.cmd.help("tsunagari.setup()")

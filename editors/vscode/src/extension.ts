@@ -1,32 +1,19 @@
 import * as vscode from "vscode";
 import { FlowMap } from "./flowMap";
-import { showReview } from "./review";
+import { proposeParagraphs } from "./paragraphs";
+import { showDismissed, showReview } from "./places";
 import { Server } from "./server";
 import { createStatusItem } from "./status";
+import { type Step, Tour } from "./tour";
+import { offerWrapping } from "./wrapping";
 
 let running: Server | undefined;
-
-async function proposeParagraphs(server: Server, editor: vscode.TextEditor): Promise<void> {
-  const answer = await vscode.window.showInputBox({
-    prompt: vscode.l10n.t("How many paragraphs? Leave empty to let Tsunagari choose."),
-    validateInput: (value) =>
-      /^\d{0,4}$/.test(value.normalize("NFKC").trim()) ? undefined : vscode.l10n.t("Enter a whole number."),
-  });
-  if (answer !== undefined) {
-    const [start, end] = [editor.selection.start, editor.selection.end].map(({ line, character }) => ({
-      line,
-      character,
-    }));
-    const count = Number(answer.normalize("NFKC")) || undefined;
-    await server.execute("tsunagari.divide", editor.document, { range: { start, end }, count });
-  }
-}
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const server = new Server(context);
   running = server;
-  const maps = new Map<vscode.TextDocument, FlowMap>();
-  const script = vscode.Uri.joinPath(context.extensionUri, "media", "webview.js");
+  const map = new FlowMap(server, vscode.Uri.joinPath(context.extensionUri, "media", "webview.js"));
+  const tour = new Tour(context, server, map);
 
   const onEssay = (command: string, run: (editor: vscode.TextEditor) => unknown): vscode.Disposable =>
     vscode.commands.registerCommand(command, () => {
@@ -38,15 +25,18 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   context.subscriptions.push(
     server,
+    map,
     createStatusItem(server),
+    offerWrapping(server, context.globalState),
     vscode.commands.registerCommand("tsunagari.restart", () => server.restart()),
     onEssay("tsunagari.proposeParagraphs", (editor) => proposeParagraphs(server, editor)),
     onEssay("tsunagari.showReview", (editor) => showReview(server, editor)),
-    onEssay("tsunagari.showFlowMap", ({ document }) => {
-      const map = maps.get(document) ?? new FlowMap(server, document, script, () => maps.delete(document));
-      maps.set(document, map);
-      map.reveal();
-    }),
+    onEssay("tsunagari.showDismissed", (editor) => showDismissed(server, editor)),
+    vscode.commands.registerCommand("tsunagari.showFlowMap", () => map.show()),
+    vscode.commands.registerCommand("tsunagari.startTour", () => tour.start()),
+    ...(["warning", "lens", "review", "map"] satisfies Step[]).map((step) =>
+      vscode.commands.registerCommand(`tsunagari.tour.${step}`, () => tour.show(step)),
+    ),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (event.affectsConfiguration("tsunagari.serverPath")) {
         await server.restart();
@@ -56,6 +46,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     }),
   );
   await server.restart();
+  if (server.state === "running") {
+    void tour.offerOnce();
+  }
 }
 
 export async function deactivate(): Promise<void> {

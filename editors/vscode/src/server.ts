@@ -4,17 +4,36 @@ import {
   type DocumentFilter,
   ErrorAction,
   ExecuteCommandRequest,
+  type InitializeParams,
   LanguageClient,
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
+import { SteadyHints } from "./hints";
 
 export type State = "starting" | "running" | "stopped";
 
-/** The client's own notices name no remedy, so `Server` shows its own. */
-class QuietClient extends LanguageClient {
+/** What the server last said of a document. */
+export interface Status {
+  version: number;
+  /** Null if the document could not be checked. */
+  advice: number | null;
+  reading: boolean;
+}
+
+class Client extends LanguageClient {
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { tsunagariStatus: true };
+  }
+
+  /** The client's own notices name no remedy, so `Server` shows its own. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
+}
+
+export function findingsIn(document: vscode.TextDocument): vscode.Diagnostic[] {
+  return vscode.languages.getDiagnostics(document.uri).filter((found) => found.source === "tsunagari");
 }
 
 function serverSettings(): object {
@@ -27,8 +46,10 @@ function serverSettings(): object {
 /** One client for the window, because VS Code registers a server's commands globally. */
 export class Server implements vscode.Disposable {
   state: State = "stopped";
-  readonly adviceCounts = new WeakMap<vscode.TextDocument, number>();
-  private readonly changed = new vscode.EventEmitter<void>();
+  private statuses = new WeakMap<vscode.TextDocument, Status>();
+  private readonly hints = new SteadyHints();
+  private readonly changed = new vscode.EventEmitter<vscode.TextDocument | undefined>();
+  /** Fires with the document whose status changed, or with none when the server's state did. */
   readonly onDidChange = this.changed.event;
   private readonly output = vscode.window.createOutputChannel("Tsunagari", { log: true });
   private readonly selector: { scheme: string; language: string }[];
@@ -49,10 +70,20 @@ export class Server implements vscode.Disposable {
     return vscode.languages.match(this.selector, document) > 0;
   }
 
+  statusOf(document: vscode.TextDocument): Status | undefined {
+    return this.statuses.get(document);
+  }
+
+  /** Whether the server has said all that it will of the text as it is now. */
+  hasSettled(document: vscode.TextDocument): boolean {
+    const status = this.statusOf(document);
+    return status?.version === document.version && !status.reading;
+  }
+
   async restart(): Promise<void> {
     await this.stop();
     const command = this.binary();
-    const client = new QuietClient(
+    const client = new Client(
       "tsunagari",
       "Tsunagari",
       { command, args: ["serve"] },
@@ -77,15 +108,20 @@ export class Server implements vscode.Disposable {
         },
         middleware: {
           workspace: { configuration: () => [serverSettings()] },
-          provideCodeLenses: async (document, token, next) => {
-            const lenses = await next(document, token);
-            this.adviceCounts.set(document, lenses?.length ?? 0);
-            this.changed.fire();
-            return lenses;
-          },
+          provideInlayHints: (document, range, token, next) =>
+            this.hints.provide(document, token, async () => next(document, range, token)),
         },
       },
     );
+    client.onNotification("tsunagari/status", (status: Status & { uri: string }) => {
+      const document = vscode.workspace.textDocuments.find(
+        (open) => client.code2ProtocolConverter.asUri(open.uri) === status.uri,
+      );
+      if (document) {
+        this.statuses.set(document, status);
+        this.changed.fire(document);
+      }
+    });
     this.client = client;
     this.enter("starting");
     try {
@@ -109,20 +145,24 @@ export class Server implements vscode.Disposable {
     }
   }
 
-  async execute(command: string, document: vscode.TextDocument, argument: object = {}): Promise<unknown> {
+  /** Gives nothing if the command fails, and the server then says why. */
+  async execute<T>(
+    command: string,
+    document: vscode.TextDocument,
+    argument: object = {},
+  ): Promise<T | undefined> {
     if (this.state !== "running" || !this.client) {
       return undefined;
     }
     const uri = this.client.code2ProtocolConverter.asUri(document.uri);
-    return this.client.sendRequest(ExecuteCommandRequest.type, {
-      command,
-      arguments: [{ uri, ...argument }],
-    });
+    const params = { command, arguments: [{ uri, ...argument }] };
+    return (await this.client.sendRequest(ExecuteCommandRequest.type, params)) ?? undefined;
   }
 
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
+    this.statuses = new WeakMap();
     this.enter("stopped");
     // A client that never started, or has died, has nothing to stop and says so by rejecting.
     await client?.dispose().catch(() => undefined);
@@ -130,6 +170,7 @@ export class Server implements vscode.Disposable {
 
   dispose(): void {
     this.changed.dispose();
+    this.hints.dispose();
     this.output.dispose();
   }
 
@@ -142,7 +183,7 @@ export class Server implements vscode.Disposable {
 
   private enter(state: State): void {
     this.state = state;
-    this.changed.fire();
+    this.changed.fire(undefined);
   }
 
   private async fail(message: string): Promise<void> {

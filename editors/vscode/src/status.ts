@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Server } from "./server";
+import { findingsIn, type Server } from "./server";
 
 /** Shows the server's state, and the counts for the essay being edited. */
 export function createStatusItem(server: Server): vscode.Disposable {
@@ -12,16 +12,21 @@ export function createStatusItem(server: Server): vscode.Disposable {
       item.hide();
       return;
     }
-    const findings = vscode.languages
-      .getDiagnostics(document.uri)
-      .filter((found) => found.source === "tsunagari").length;
-    const advice = server.adviceCounts.get(document) ?? 0;
+    const status = server.statusOf(document);
+    const [findings, advice] = [findingsIn(document).length, status?.advice ?? 0];
+    const isReading = status?.reading ?? true;
+    const counts = vscode.l10n.t(
+      "Findings: {0}. Paragraph advice: {1}. Click for the flow map.",
+      findings,
+      advice,
+    );
     [item.text, item.tooltip] = {
       starting: ["$(loading~spin) Tsunagari", vscode.l10n.t("Starting")] as const,
       stopped: ["$(warning) Tsunagari", vscode.l10n.t("Stopped. Click to restart.")] as const,
       running: [
-        `Tsunagari $(info) ${findings} ¶ ${advice}`,
-        vscode.l10n.t("Findings: {0}. Paragraph advice: {1}. Click for the flow map.", findings, advice),
+        // One icon takes the other's place, so the bar does not shift at each pause in typing.
+        `Tsunagari $(${isReading ? "loading~spin" : "info"}) ${findings} ¶ ${advice}`,
+        isReading ? `${vscode.l10n.t("Reading closely…")} ${counts}` : counts,
       ] as const,
     }[server.state];
     item.command = server.state === "stopped" ? "tsunagari.restart" : "tsunagari.showFlowMap";

@@ -1,17 +1,46 @@
 // Runs inside the flow map's page.
-import type { Place } from "./flowMap";
+import type { Signal, Update } from "./flowMap";
 
-declare function acquireVsCodeApi(): { postMessage(place: Place): void };
+declare function acquireVsCodeApi(): { postMessage(signal: Signal): void };
 
 const editor = acquireVsCodeApi();
 
-// Only the body is replaced, so the page keeps its scroll position.
-window.addEventListener("message", (event: MessageEvent<unknown>) => {
-  if (event.origin === window.origin && typeof event.data === "string") {
-    const page = new DOMParser().parseFromString(event.data, "text/html");
-    document.body.replaceChildren(...Array.from(page.body.childNodes));
-  }
+// The page's policy allows no other style sheet, but a script may set styles.
+const banner = Object.assign(document.createElement("p"), { role: "status", hidden: true });
+Object.assign(banner.style, {
+  position: "fixed",
+  top: "0.5rem",
+  right: "1rem",
+  margin: "0",
+  padding: "0.1rem 0.7rem",
+  borderRadius: "1rem",
+  background: "var(--vscode-badge-background)",
+  color: "var(--vscode-badge-foreground)",
 });
+document.body.append(banner);
+
+/** The section being read stays where it is, though the lists above it grow and shrink. */
+function replaceInPlace(content: Element, fresh: Element): void {
+  const tops = (): number[] =>
+    Array.from(content.querySelectorAll("h2"), (heading) => heading.getBoundingClientRect().top);
+  const before = window.scrollY > 0 ? tops().filter((top) => top < window.innerHeight / 2) : [];
+  content.replaceChildren(...Array.from(fresh.childNodes));
+  window.scrollBy(0, (tops()[before.length - 1] ?? 0) - (before.at(-1) ?? 0));
+}
+
+window.addEventListener("message", ({ origin, data: { html, notice } }: MessageEvent<Update>) => {
+  if (origin !== window.origin) {
+    return;
+  }
+  const content = document.querySelector("main");
+  const fresh = html && new DOMParser().parseFromString(html, "text/html").querySelector("main");
+  if (content && fresh) {
+    replaceInPlace(content, fresh);
+  }
+  Object.assign(content?.style ?? {}, { opacity: notice ? "0.6" : "1", transition: "opacity 0.3s" });
+  Object.assign(banner, { textContent: notice, hidden: !notice });
+});
+editor.postMessage("ready");
 
 document.addEventListener("click", (event: MouseEvent) => {
   const clicked = event.target instanceof Element ? event.target : undefined;

@@ -1,112 +1,110 @@
-// Installs the packaged extension in real VS Code (code-server), and uses it through Chromium.
-// With SCREENSHOTS set to a folder, it also saves what it sees.
+// What a writer sees and does in VS Code. The tests share one window, and run in order.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
 import * as fs from "node:fs";
-import * as os from "node:os";
 import * as path from "node:path";
-import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
+import { after, afterEach, before, test } from "node:test";
+import {
+  configure,
+  folder,
+  goToLine,
+  home,
+  page,
+  pick,
+  row,
+  saved,
+  serverProcess,
+  shoot,
+  squiggles,
+  start,
+  status,
+  statusItem,
+  stop,
+  toast,
+  until,
+} from "./workbench.mjs";
 
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "tsunagari-vscode-"));
-const [folder, settingsFile] = [path.join(home, "essays"), path.join(home, "data/User/settings.json")];
 const sample = (name) => fs.readFileSync(`../essays/${name}`, "utf8");
 const STRAY = "サッカーの試合では、後半に交代した選手が決勝のゴールを決めた。";
-const settings = {
-  "workbench.startupEditor": "none",
-  "workbench.colorTheme": "Default Light Modern",
-  "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "chat.disableAIFeatures": true,
-  "editor.minimap.enabled": false,
-  "editor.fontFamily": "'Noto Sans Mono CJK JP', monospace",
-  "files.autoSave": "afterDelay",
-  "files.autoSaveDelay": 50,
-  "tsunagari.locale": "ja",
-  // The essays' planted sentences are all that these tests count on the models to find.
-  "tsunagari.rules.missing-connective": "off",
-};
-let server, browser, page;
+const REPEATED = "The town library lends books to every child. The town library lends books to every child.";
+const map = () => page.frameLocator("iframe.webview").frameLocator("#active-frame");
+const marks = () => page.locator(".view-line span span", { hasText: /^¶$/ });
+const paragraphs = (name) => saved(name).trim().split(/\n+/).length;
 
-async function until(what, condition) {
-  for (let tries = 0; !(await condition()); tries++) {
-    assert.ok(tries < 400, `timed out waiting for ${what}`);
-    await page.waitForTimeout(100);
-  }
+async function replaceText(name, text) {
+  await page.keyboard.press("Control+a");
+  await page.keyboard.insertText(text);
+  await until("the new text", () => saved(name) === text);
 }
 
-async function pick(text) {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(text);
-  await page
-    .locator(".quick-input-list .monaco-list-row", { hasText: text.replace(">", "") })
-    .first()
-    .click();
+async function chooseAction(hasText) {
+  await page.locator(".action-widget .monaco-list-row", { hasText }).waitFor();
+  const focused = page.locator(".action-widget .monaco-list-row.focused", { hasText });
+  await until(hasText, async () => (await focused.count()) > 0 || page.keyboard.press("ArrowDown"));
+  await page.keyboard.press("Enter");
 }
 
-async function goToLine(line) {
-  await page.keyboard.press("Control+g");
-  await page.locator(".quick-input-box input").fill(`:${line}`);
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: `line ${line}` }).click();
-  await page.locator(".quick-input-box input").waitFor({ state: "hidden" });
-  await page.locator(".statusbar", { hasText: `Ln ${line}, Col 1` }).waitFor();
+async function settled() {
+  await page.waitForTimeout(1500);
+  await statusItem().locator(".codicon-info").waitFor();
 }
-
-const saved = (name) => fs.readFileSync(path.join(folder, name), "utf8");
-const squiggles = () => page.locator(".squiggly-info").count();
-const status = () => page.locator('[id="tsunagari.tsunagari.tsunagari.status"]').innerText();
-const shoot = (name) =>
-  process.env.SCREENSHOTS && page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`) });
 
 before(async () => {
-  fs.mkdirSync(folder);
-  fs.mkdirSync(path.dirname(settingsFile), { recursive: true });
-  fs.writeFileSync(settingsFile, JSON.stringify(settings));
-  fs.writeFileSync(path.join(folder, "library.md"), sample("library.md").replace(STRAY, ""));
-  fs.writeFileSync(path.join(folder, "bicycles.md"), sample("bicycles.md"));
-  fs.writeFileSync(path.join(folder, "mixed.md"), `${sample("library.md")}\n${sample("bicycles.md")}`);
-  const places = [
-    "--config",
-    path.join(home, "config.yaml"),
-    "--user-data-dir",
-    path.join(home, "data"),
-    "--extensions-dir",
-    path.join(home, "extensions"),
-  ];
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
-  execFileSync(
-    "code-server",
-    [...places, "--install-extension", path.resolve(`tsunagari-${process.platform}-${process.arch}.vsix`)],
-    { env },
-  );
-  const flags =
-    "--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-workspace-trust";
-  server = spawn("code-server", [...places, ...flags.split(" "), folder], {
-    env,
-    detached: true,
-    stdio: ["ignore", "pipe", "inherit"],
+  const files = {
+    "library.md": sample("library.md").replace(STRAY, ""),
+    "bicycles.md": sample("bicycles.md"),
+    "mixed.md": `${sample("library.md")}\n${sample("bicycles.md")}`,
+    "plain.txt": sample("library.md").replace("# ", ""),
+  };
+  // The essays' planted sentences are all that these tests count on the models to find.
+  await start(files, {
+    "tsunagari.locale": "ja",
+    "tsunagari.rules.missing-connective": "off",
+    "tsunagari.trace.server": "verbose",
   });
-  const address = await new Promise((resolve, reject) => {
-    server.on("exit", () => reject(new Error("code-server stopped")));
-    server.stdout.on("data", (line) => {
-      const found = /http:\/\/127\.0\.0\.1:\d+/.exec(line);
-      if (found) resolve(found[0]);
-    });
-  });
-  browser = await chromium.launch({
-    executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  });
-  page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(60000);
-  await page.goto(address);
   await page.locator(".explorer-item", { hasText: "library.md" }).click();
   await page.locator(".view-line").first().click();
   await page.keyboard.press("Control+b");
 });
 
-after(async () => {
-  await browser?.close();
-  if (server) process.kill(-server.pid, "SIGKILL");
-  fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+afterEach(({ name }) => shoot(`after ${name.slice(0, 40)}`));
+after(stop);
+
+test("the tour is offered on first use, and shows a warning, a lens, the review and the map", async () => {
+  await toast("on a sample").getByRole("button", { name: "Take the Tour" }).click();
+  const step = async (title, button) => {
+    await page.locator(".getting-started-step", { hasText: title }).locator(".step-title").click();
+    await page.locator(".getting-started-step .monaco-button", { hasText: button }).click();
+  };
+  await step("Read a warning", "Show a Warning");
+  await page.locator(".monaco-hover", { hasText: "確からしさ" }).waitFor();
+  await shoot("tour");
+  await step("Divide a long paragraph", "Show the Marks");
+  await page.locator(".statusbar", { hasText: "Ln 7, Col 1" }).waitFor();
+  await page.locator(".codelens-decoration a", { hasText: "段落を分ける" }).first().waitFor();
+  await step("Review a draft", "Show Places to Reread");
+  await row("The recipe").click();
+  await step("See the flow", "Show the Flow Map");
+  await until(
+    "the map",
+    async () =>
+      page.frames().length > 1 &&
+      (
+        await Promise.all(
+          page.frames().map((frame) =>
+            frame
+              .locator("ol.map")
+              .count()
+              .catch(() => 0),
+          ),
+        )
+      ).includes(1),
+  );
+  await shoot("tour-map");
+  await page.locator(".tab", { hasText: "Why our town" }).click();
+  await pick(">View: Revert and Close Editor");
+  await pick(">View: Close All Editor Groups");
+  await pick("library.md");
+  await page.locator(".view-line", { hasText: "町に図書館は必要か" }).waitFor();
 });
 
 test("typing a stray sentence gets a squiggle, and a quick fix removes it", async () => {
@@ -131,37 +129,139 @@ test("typing a stray sentence gets a squiggle, and a quick fix removes it", asyn
   await page.keyboard.press("Control+.");
   await page.locator(".action-widget .monaco-list-row", { hasText: "この文を削除する" }).waitFor();
   await shoot("fixes");
-  const removal = page.locator(".action-widget .monaco-list-row.focused", { hasText: "この文を削除する" });
-  await until("the removal", async () => (await removal.count()) > 0 || page.keyboard.press("ArrowDown"));
-  await page.keyboard.press("Enter");
+  await chooseAction("この文を削除する");
   await until(
     "the fix",
     async () => (await squiggles()) === 0 && saved("library.md") === sample("library.md").replace(STRAY, ""),
   );
 });
 
-test("clicking a lens splits the paragraph", async () => {
-  const text = saved("library.md");
-  await page.locator(".codelens-decoration a", { hasText: "から段落を分ける" }).first().click();
-  await until("the break", () => saved("library.md").length === text.length + 2);
+test("the ¶ marks hold still during typing, and the status bar tells of the close reading", async () => {
+  await goToLine(7);
+  await page.keyboard.press("Control+l");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowLeft");
+  await settled();
+  const seen = await page.evaluateHandle(() => {
+    const seen = { marks: new Set(), spinner: false };
+    new MutationObserver(() => {
+      seen.marks.add(document.querySelector(".view-lines").textContent.match(/[¶…]/)?.[0] ?? "none");
+      if (document.querySelector(".view-lines").textContent.includes("…")) seen.marks.add("…");
+      seen.spinner ||= Boolean(document.querySelector('[id$="tsunagari.status"] .codicon-loading'));
+    }).observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+    return seen;
+  });
+  const typed = "図書館は、そのような場所になれるはずだ。";
+  for (const character of typed) {
+    await page.keyboard.insertText(character);
+    await page.waitForTimeout(150);
+  }
+  await settled();
+  assert.ok(saved("library.md").includes(`ほとんどない。${typed}`));
+  assert.deepEqual(await seen.evaluate(({ marks, spinner }) => [[...marks], spinner]), [["¶"], true]);
+});
+
+test("a double click on a ¶ starts a paragraph there", async () => {
+  const [text, count] = [saved("library.md"), paragraphs("library.md")];
+  await marks().last().hover();
+  await page.getByText("Double-click to insert").waitFor();
+  await marks().last().dblclick({ delay: 60 });
+  await until("the break", () => paragraphs("library.md") === count + 1);
+  assert.match(saved("library.md"), /^([^\n]*(必要か|。)\n+)+$/);
+  await replaceText("library.md", text);
+});
+
+test("a paragraph has one lens, which fits its row and breaks once however fast it is clicked", async () => {
+  await settled();
+  const [text, lens] = [saved("library.md"), page.locator(".codelens-decoration").last().locator("a")];
+  assert.equal(await lens.count(), 1);
+  assert.ok((await lens.boundingBox()).width < 500);
+  const breaks = Number(/(\d+)か所/.exec(await lens.innerText())?.[1] ?? 1);
+  await lens.dblclick();
+  await until("the breaks", () => saved("library.md") !== text);
+  await settled();
+  assert.equal(saved("library.md").length, text.length + 2 * breaks);
   assert.equal(saved("library.md").replaceAll("\n", ""), text.replaceAll("\n", ""));
+  assert.equal(await toast("Tsunagari:").count(), 0);
 });
 
 test("map of the flow follows the text, and a click on it jumps to the sentence", async () => {
   await pick(">Tsunagari: Show Flow Map");
-  const map = page.frameLocator("iframe.webview").frameLocator("#active-frame");
-  await map.locator("#s4").click();
+  await map().locator("#s4").click();
   await page.locator(".statusbar", { hasText: "Ln 5, Col 1" }).waitFor();
   await page.keyboard.insertText("<img src=x>&lt;b&gt;");
-  await map.locator("#s4", { hasText: "<b>図書館" }).waitFor();
-  assert.equal(await map.locator("img").count(), 0);
-  await page.keyboard.press("Control+a");
-  await page.keyboard.insertText(sample("library.md"));
-  await until("the new text", () => saved("library.md") === sample("library.md"));
+  await map().getByText("Updating…").waitFor();
+  await map().locator("#s4", { hasText: "<b>図書館" }).waitFor();
+  assert.equal(await map().locator("img").count(), 0);
+  await map().getByText("Updating…").waitFor({ state: "hidden" });
+  const heading = map().locator("h2").last();
+  await heading.evaluate((element) => element.scrollIntoView());
+  await replaceText("library.md", sample("library.md"));
   await until("its squiggle", async () => (await squiggles()) > 0);
-  await map.locator(".finding").waitFor();
+  await map().locator(".finding").waitFor();
+  assert.ok(Math.abs(await heading.evaluate((element) => element.getBoundingClientRect().top)) < 2);
+  await map().getByText("Updating…").waitFor({ state: "hidden" });
   await shoot("flow-map");
+});
+
+test("the map follows the active essay, and comes back after a reload", async () => {
+  await pick("bicycles.md");
+  await map().locator("h1", { hasText: "bicycles.md" }).waitFor();
+  await Promise.all([page.waitForEvent("load"), pick(">Developer: Reload Window")]);
+  await map().locator("#s1", { hasText: "Every morning" }).waitFor();
+  assert.equal(await toast("on a sample").count(), 0);
+});
+
+test("Save As keeps the map and a dismissal, which can be listed and undone", async () => {
+  await page.locator(".view-line").first().click();
+  await pick(">File: New Untitled Text File");
+  await page.locator(".tab.active", { hasText: "Untitled" }).first().waitFor();
+  await page.keyboard.insertText(REPEATED);
+  await until("the squiggle", async () => (await squiggles()) > 0);
+  await map().locator("h1", { hasText: "Untitled" }).waitFor();
+  await page.keyboard.press("Control+.");
+  await chooseAction("このままでよい");
+  await until("the dismissal", async () => (await squiggles()) === 0);
+  await pick(">File: Save As...");
+  await page.locator(".quick-input-title", { hasText: "Save As" }).waitFor();
+  await row("mixed.md").waitFor();
+  await page.locator(".quick-input-box input").fill(path.join(folder, "new.md"));
+  await page.getByRole("button", { name: "OK" }).click();
+  await map().locator("h1", { hasText: "new.md" }).waitFor();
+  await until("the stored dismissal", () => fs.existsSync(path.join(folder, ".tsunagari-dismissed.toml")));
+  await settled();
+  assert.equal(await squiggles(), 0);
+  await pick(">Tsunagari: Show Dismissed Findings");
+  await row("lends books").waitFor();
+  await shoot("dismissed");
+  await row("lends books").click();
+  await until("the finding to return", async () => (await squiggles()) > 0);
   await pick(">View: Close All Editor Groups");
+});
+
+test("a plain-text essay gets an offer to wrap its lines, and an outline", async () => {
+  await pick("plain.txt");
+  await toast("Long lines").waitFor();
+  await shoot("wrapping");
+  await toast("Long lines").getByRole("button", { name: "Wrap Lines" }).click();
+  await until("wrapped lines", async () => (await page.locator(".view-line").count()) > 15);
+  await pick(">Go to Symbol in Editor...");
+  await row("町に図書館は必要か").waitFor();
+  await shoot("outline");
+  await row("また、図書館には司書がいる。").click();
+  await page.locator(".statusbar", { hasText: "Ln 7, Col 1" }).waitFor();
+});
+
+test("a bad setting is named and spares the rest, and advice is counted with lenses off", async () => {
+  await settled();
+  const advice = await marks().count();
+  assert.match(await status(), new RegExp(`¶ ${advice}\\b`));
+  configure({ "tsunagari.sensitivity": "loud", "tsunagari.lenses": false });
+  await toast("tsunagari.sensitivity").waitFor();
+  await until("the lenses to go", async () => (await page.locator(".codelens-decoration a").count()) === 0);
+  await settled();
+  assert.match(await status(), new RegExp(`¶ ${advice}\\b`));
+  configure({});
 });
 
 test("English and mixed essays get findings in each language", async () => {
@@ -176,18 +276,26 @@ test("English and mixed essays get findings in each language", async () => {
   }
 });
 
-test("proposing paragraphs makes as many as were asked for", async () => {
-  const lines = saved("mixed.md").split("\n").length;
-  await goToLine(7);
-  await pick(">Tsunagari: Propose Paragraphs");
-  await page.locator(".quick-input-message", { hasText: "How many" }).waitFor();
-  await page.keyboard.type("4\n");
-  await until("four paragraphs", () => saved("mixed.md").split("\n").length === lines + 6);
+test("paragraphs are proposed for the text below a title, or for the whole essay", async () => {
+  const count = paragraphs("mixed.md");
+  for (const [line, scope, asked, added] of [
+    [1, "私の町では", 2, 1],
+    [saved("mixed.md").split("\n").length + 2, "The whole essay", count + 2, 4],
+  ]) {
+    await goToLine(line);
+    await pick(">Tsunagari: Propose Paragraphs");
+    await row(scope).waitFor();
+    await shoot("scope");
+    await row(scope).click();
+    await page.locator(".quick-input-message", { hasText: "How many" }).waitFor();
+    await page.keyboard.type(`${asked}\n`);
+    await until("the new paragraphs", () => paragraphs("mixed.md") === count + added);
+  }
 });
 
 test("the review lists places to reread, and choosing one selects its sentence", async () => {
   await pick(">Tsunagari: Show Places to Reread");
-  const place = page.locator(".quick-input-list .monaco-list-row", { hasText: "サッカーの試合" });
+  const place = row("サッカーの試合");
   await place.waitFor();
   await shoot("review");
   await place.click();
@@ -195,11 +303,9 @@ test("the review lists places to reread, and choosing one selects its sentence",
 });
 
 test("dead and missing binaries get a message that says what to do", async () => {
-  execFileSync("pkill", ["-KILL", "-f", path.join(home, "extensions/.*/bin/tsunagari")]);
-  const toast = page.locator(".notification-toast", { hasText: "stopped unexpectedly" });
-  await toast.getByRole("button", { name: "Restart" }).click();
-  await until("the restart", async () => /Tsunagari\s+2 ¶/.test(await status()));
-  const machine = path.join(home, "data/Machine/settings.json");
-  fs.writeFileSync(machine, JSON.stringify({ "tsunagari.serverPath": path.join(home, "missing") }));
-  await page.locator(".notification-toast", { hasText: "clear the setting tsunagari.serverPath" }).waitFor();
+  process.kill(serverProcess(), "SIGKILL");
+  await toast("stopped unexpectedly").getByRole("button", { name: "Restart" }).click();
+  await until("the restart", async () => /Tsunagari\s+[1-9] ¶/.test(await status()));
+  configure({ "tsunagari.serverPath": path.join(home, "missing") });
+  await toast("clear the setting tsunagari.serverPath").waitFor();
 });

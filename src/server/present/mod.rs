@@ -18,6 +18,7 @@ use super::view::View;
 use crate::analysis::Report;
 use crate::config::{Level, Rule};
 use crate::features::chains;
+use crate::language::Language;
 use crate::messages::Message;
 use crate::text::{Span, excerpt, printable};
 
@@ -112,13 +113,16 @@ pub fn hover(view: &View, position: Position) -> Option<Hover> {
     let essay = &view.analysis.essay;
     let sentence = essay.prose.at(view.offset(position))?;
     let report = view.analysis.warnings().find(|report| report.sentence == sentence)?;
-    let confidence = Message::new("hover")
-        .with("percent", format!("{:.0}", (100.0 * report.finding.confidence?).min(99.0)));
+    let percent =
+        report.finding.confidence.map(|confidence| format!("{:.0}", (100.0 * confidence).min(99.0)));
+    let confidence = percent.map(|percent| Message::new("hover").with("percent", percent));
     let quote =
         |other: usize| Message::new("hover-related").with("sentence", printable(essay.prose.text(other)));
-    let lines = std::iter::once(confidence).chain(view.analysis.related(report).map(quote));
+    // The writer can see the neighbours.
+    let distant = view.analysis.related(report).filter(|other| other.abs_diff(sentence) > 1);
+    let lines = confidence.into_iter().chain(distant.map(quote));
     let value = lines.map(|line| view.say(&line)).collect::<Vec<_>>().join("\n");
-    Some(Hover {
+    (!value.is_empty()).then(|| Hover {
         contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::PlainText, value }),
         range: Some(view.range(essay.span(sentence))),
     })
@@ -137,12 +141,9 @@ pub fn highlights(view: &View, position: Position) -> Option<Vec<DocumentHighlig
         |member: &chains::Member| near.start + member.sentence == sentence && span(member).contains(offset);
     let chain = chains::of_nouns(near.clone().map(|index| essay.parsed(index)))
         .into_iter()
-        .find(|chain| chain.members.iter().any(is_under_cursor))?;
-    Some(
-        chain
-            .members
-            .iter()
-            .map(|member| DocumentHighlight { range: view.range(span(member)), kind: None })
-            .collect(),
-    )
+        .find(|chain| chain.members.iter().any(is_under_cursor));
+    let highlight = |member| DocumentHighlight { range: view.range(span(member)), kind: None };
+    // With no answer, VS Code highlights the word, which to it is a whole run of Japanese.
+    let instead = (essay.language(sentence) == Language::Japanese).then(Vec::new);
+    chain.as_ref().map(|chain| chain.members.iter().map(highlight).collect()).or(instead)
 }

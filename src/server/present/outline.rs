@@ -67,7 +67,7 @@ fn nested(view: &View) -> Vec<DocumentSymbol> {
 }
 
 pub fn symbols(view: &View) -> DocumentSymbolResponse {
-    let outline = nested(view);
+    let outline = if view.analysis.project.settings.outline { nested(view) } else { Vec::new() };
     if view.preferences.nests_symbols {
         return outline.into();
     }

@@ -82,7 +82,31 @@ function M.review(hide)
   end)
 end
 
----Divides the paragraph under the cursor, or a range of lines, into paragraphs.
+---Lists the buffer's dismissed findings, and brings back the one that is chosen.
+function M.dismissed()
+  local bufnr = vim.api.nvim_get_current_buf()
+  execute("tsunagari.dismissed", vim.empty_dict, function(places)
+    if #places == 0 then
+      return vim.notify("Tsunagari: nothing has been dismissed in this essay")
+    end
+    vim.ui.select(places, {
+      prompt = "Undo which dismissal?",
+      format_item = function(place)
+        return ("%s: %s"):format(place.message, place.excerpt)
+      end,
+    }, function(place)
+      if place and vim.api.nvim_buf_is_valid(bufnr) then
+        vim.api.nvim_buf_call(bufnr, function()
+          execute("tsunagari.dismiss", function()
+            return { rule = place.rule, sentence = place.excerpt, dismissed = false }
+          end)
+        end)
+      end
+    end)
+  end)
+end
+
+---Divides the paragraph nearest the cursor, or a range of lines, into paragraphs.
 ---@param count? integer Exactly this many.
 ---@param lines? [integer, integer] The first and last line, counting from 1.
 function M.divide(count, lines)
@@ -91,6 +115,19 @@ function M.divide(count, lines)
       and { start = { line = lines[1] - 1, character = 0 }, ["end"] = { line = lines[2], character = 0 } }
     return { range = range or vim.lsp.util.make_range_params(0, client.offset_encoding).range, count = count }
   end)
+end
+
+---Reason and re2c share Re:VIEW's extension. Their lines end in semicolons, and they have no headings.
+---@param bufnr? integer
+---@return string?
+local function review_unless_code(_, bufnr)
+  local lines = bufnr and vim.api.nvim_buf_get_lines(bufnr, 0, 200, false) or {}
+  local function has(pattern)
+    return vim.iter(lines):any(function(line)
+      return line:find(pattern) ~= nil
+    end)
+  end
+  return (has("^=+[ [{]") or not has(";$")) and "review" or nil
 end
 
 ---@param options? tsunagari.Options
@@ -102,7 +139,7 @@ function M.setup(options)
     "tsunagari",
     { cmd = options.cmd, init_options = settings, settings = settings and { tsunagari = settings } }
   )
-  vim.filetype.add({ extension = { mdx = "mdx" } })
+  vim.filetype.add({ extension = { mdx = "mdx", re = review_unless_code } })
 
   local group = vim.api.nvim_create_augroup("tsunagari", {})
   vim.api.nvim_create_autocmd("LspAttach", {
@@ -122,6 +159,7 @@ function M.setup(options)
   vim.api.nvim_create_user_command("TsunagariReview", function(call)
     M.review(call.bang)
   end, { bang = true, desc = "List the places to reread; with !, hide their marks" })
+  vim.api.nvim_create_user_command("TsunagariDismissed", M.dismissed, { desc = "List dismissed findings" })
   vim.lsp.enable("tsunagari")
 end
 
