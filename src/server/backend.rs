@@ -1,6 +1,7 @@
 //! The handlers. Those that change a document never await, so edits apply in the order sent.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use serde_json::Value;
 use tokio::sync::mpsc;
@@ -18,6 +19,7 @@ use crate::project::Layers;
 use crate::prose::Format;
 
 const SECTION: &str = "tsunagari";
+const LONGEST_WAIT_FOR_HINTS: Duration = Duration::from_secs(5);
 
 pub struct Backend {
     client: Client,
@@ -226,6 +228,12 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        // Helix cannot be told to ask again, and would keep the quick reading's marks until the next edit.
+        if !self.documents.preferences().refreshes_hints
+            && let Some(document) = self.documents.get(&params.text_document.uri)
+        {
+            let _ = tokio::time::timeout(LONGEST_WAIT_FOR_HINTS, document.settled_view()).await;
+        }
         self.answer(&params.text_document.uri, move |view| Some(present::hints(view, params.range))).await
     }
 

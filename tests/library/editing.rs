@@ -200,11 +200,25 @@ fn the_outline_has_headings_and_under_them_paragraphs() {
     assert_eq!(client.about("documentSymbol", URI, json!({})), json!([]));
 }
 
+/// It finds a break where the quick reading finds none.
+fn ready_at_the_school() -> Arc<Reader> {
+    let scores = Verdict::sound().scores.with(Rule::ParagraphBreak, 0.99);
+    Arc::new(Reader::marking([("校舎には", Verdict { scores, ..Verdict::default() })]))
+}
+
+#[test]
+fn a_client_that_cannot_be_told_to_ask_again_gets_the_close_readings_hints() {
+    let mut client = Client::scored_by(closely(ready_at_the_school()), json!({}));
+    client.open_unawaited(URI, "");
+    client.change(URI, 2, &Value::Null, JAPANESE);
+    let hints = client.about("inlayHint", URI, json!({ "range": range(6, 0, 999) }));
+    let before = JAPANESE.lines().nth(6).unwrap().split("校舎には").next().unwrap();
+    assert_eq!(hints[0]["position"]["character"], before.chars().count());
+}
+
 #[test]
 fn the_status_counts_advice_with_lenses_off_and_tells_of_the_close_reading() {
-    let ready =
-        Verdict { scores: Verdict::sound().scores.with(Rule::ParagraphBreak, 0.99), ..Verdict::default() };
-    let reader = Arc::new(Reader::marking([("校舎には", ready)]));
+    let reader = ready_at_the_school();
     let initialize = json!({ "capabilities": { "experimental": { "tsunagariStatus": true } }, "initializationOptions": { "lenses": false } });
     let mut client = Client::scored_by(closely(Arc::clone(&reader)), initialize);
     reader.gate.shut();
@@ -263,6 +277,7 @@ fn a_dismissal_with_no_file_is_listed_refreshes_lenses_once_and_is_kept_by_save_
     client.wait(|message| message["params"]["uri"] == saved && message["params"]["diagnostics"] == json!([]));
     let mut later = Client::start();
     assert_eq!(later.open(&saved, JAPANESE), [] as [Value; 0]);
+    later.change(&saved, 2, &range(8, 0, 0), REPEAT);
     assert_eq!(later.command("dismissed", &saved), listed);
 }
 

@@ -56,6 +56,21 @@ write_essay(
 )
 
 t.open(vim.fn.tempname() .. ".md", japanese)
+vim.fn.setline(1, "# 町に図書館は必要か ")
+local function marks_drawn()
+  vim.cmd.redraw()
+  return #vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace("nvim.lsp.inlayhint"), 0, -1, {})
+end
+for _, shown in ipairs({ true, false, true }) do
+  local changed = vim.tbl_extend("force", settings, { lenses = shown, hints = shown })
+  local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+  client:notify("workspace/didChangeConfiguration", { settings = { tsunagari = changed } })
+  t.wait("advice to be drawn again with no edit", function()
+    return (marks_drawn() > 0) == shown and (#lenses() > 0) == shown
+  end)
+  -- Neovim asks of its own accord 200 ms after an edit.
+  vim.wait(500)
+end
 t.find("また、図書館には")
 vim.cmd("TsunagariDivide 4")
 t.wait("four paragraphs", function()

@@ -13,7 +13,7 @@ use crate::server::document::Document;
 use crate::server::documents::Documents;
 use crate::server::view::View;
 
-/// Those on the document's sentences, in order.
+/// Those on the document's sentences, in order. A sentence that is repeated counts once.
 fn in_document(view: &View, dismissals: &Dismissals) -> Vec<(usize, Dismissal)> {
     let essay = &view.analysis.essay;
     let on = |index: usize| {
@@ -23,7 +23,11 @@ fn in_document(view: &View, dismissals: &Dismissals) -> Vec<(usize, Dismissal)> 
             .iter()
             .map(move |&rule| (index, Dismissal { rule, sentence: sentence.to_owned() }))
     };
-    (0..essay.len()).flat_map(on).collect()
+    let mut seen = foldhash::HashSet::default();
+    (0..essay.len())
+        .flat_map(on)
+        .filter(|(index, found)| seen.insert((found.rule, essay.prose.text(*index))))
+        .collect()
 }
 
 pub fn list(view: &View) -> Value {

@@ -23,6 +23,23 @@ local function show_lenses(bufnr, group)
   refresh()
 end
 
+---The close reading changes the advice after the text has stopped changing. When told so, Neovim 0.12 keeps
+---its old hints and lenses on the screen, so they are started afresh.
+---@param feature { enable?: fun(on: boolean, filter: table), is_enabled?: fun(filter: table): boolean }
+---@return lsp.Handler
+local function restart(feature)
+  return function(_, _, context)
+    local client = vim.lsp.get_client_by_id(context.client_id)
+    for bufnr in pairs(client and client.attached_buffers or {}) do
+      if feature.enable and feature.is_enabled({ bufnr = bufnr }) then
+        feature.enable(false, { bufnr = bufnr })
+        feature.enable(true, { bufnr = bufnr })
+      end
+    end
+    return vim.NIL
+  end
+end
+
 ---@param command string
 ---@param argument fun(client: vim.lsp.Client): table
 ---@param on_result? fun(result: any, client: vim.lsp.Client)
@@ -135,10 +152,15 @@ function M.setup(options)
   options = options or {}
   local settings = options.settings and (options.settings.tsunagari or options.settings)
   settings = settings and next(settings) and settings or nil
-  vim.lsp.config(
-    "tsunagari",
-    { cmd = options.cmd, init_options = settings, settings = settings and { tsunagari = settings } }
-  )
+  vim.lsp.config("tsunagari", {
+    cmd = options.cmd,
+    init_options = settings,
+    settings = settings and { tsunagari = settings },
+    handlers = {
+      ["workspace/inlayHint/refresh"] = restart(vim.lsp.inlay_hint),
+      ["workspace/codeLens/refresh"] = restart(vim.lsp.codelens),
+    },
+  })
   vim.filetype.add({ extension = { mdx = "mdx", re = review_unless_code } })
 
   local group = vim.api.nvim_create_augroup("tsunagari", {})
