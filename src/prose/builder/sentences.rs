@@ -107,7 +107,7 @@ impl Builder<'_> {
         } else if self.asides > 0 {
             let continues_lead_in =
                 first.kind == Kind::Verbatim && text.starts_with(char::is_lowercase) && text.ends_with('.');
-            (continues_lead_in || !text.contains(' ') && text.is_ascii()).then_some(Role::Label)
+            (is_short && continues_lead_in || !text.contains(' ') && text.is_ascii()).then_some(Role::Label)
         } else {
             // A short question above the text is its title.
             let above_text = self.flow.language.is_none() && !self.flow.marks_headings && is_short;

@@ -300,6 +300,13 @@ fn only_a_heading_ends_a_section() {
 }
 
 #[test]
+fn an_item_that_carries_its_lead_in_on_is_read_once_it_is_long() {
+    let long = format!("the wood, where {}.", ["the owls hunt the mice"; 5].join(" and "));
+    let source = format!("We went to two places:\n\n- the barn.\n- {long}");
+    check(Markdown, &[(&source, &format!("§We went to two places:•{long}"))]);
+}
+
+#[test]
 fn a_review_block_that_we_do_not_know_is_read_but_sealed() {
     let source = "//abstract{\n梟を調べる。\n//}\n\n//terminal{\n違う。\n//}\n\n//box{\n夜に行く。\n\n= 鼠\n\n隠れる。";
     let prose = parse(source, Review);
