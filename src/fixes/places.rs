@@ -12,10 +12,12 @@ use crate::scores::{Scores, logit};
 use crate::scoring::Scored;
 
 const SEARCH_REACH: usize = 40;
-const SHORTLIST: usize = 10;
+/// Of the gaps within reach, so many get a first look, and so many of those a second.
+const LONGLIST: usize = 16;
+const SHORTLIST: usize = 6;
 /// Each trial may take a close reading.
 const MOST_TRIALS: usize = 4;
-/// Sentences of context on each side, for the first look at every place and then for the shortlist.
+/// Sentences of context on each side, for the first look and for the second.
 const GLANCE: usize = 2;
 const STUDY: usize = 8;
 /// How much the sentence that would follow counts, beside the moved one.
@@ -74,6 +76,20 @@ fn places_at(essay: &Essay, index: usize, fit: Fit) -> Vec<Place> {
     }
 }
 
+/// The gaps beside the sentences that are most like this one in meaning.
+fn longlist(essay: &Essay, index: usize, gaps: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+    let meaning = essay.parsed(index).meaning();
+    let likeness = |other: usize| -> f32 {
+        essay.parsed(other).meaning().iter().zip(&meaning).map(|(theirs, own)| theirs * own).sum()
+    };
+    let beside =
+        |after: usize| [after, after + 1].into_iter().filter(|&side| side != index && side < essay.len());
+    let mut gaps: Vec<(usize, f32)> =
+        gaps.map(|after| (after, beside(after).map(likeness).fold(f32::MIN, f32::max))).collect();
+    gaps.sort_by(|a, b| b.1.total_cmp(&a.1));
+    gaps.into_iter().map(|(after, _)| after)
+}
+
 /// Best first, where the sentence is likelier to be sound than it is now.
 fn search(scored: &Scored, index: usize, rule: Rule) -> Vec<Place> {
     let (essay, home) = (&*scored.essay, misplaced::home(scored, index).filter(|_| rule == Rule::Misplaced));
@@ -87,9 +103,12 @@ fn search(scored: &Scored, index: usize, rule: Rule) -> Vec<Place> {
         fits.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         fits
     };
-    let glanced = rank(gaps.collect(), GLANCE).into_iter().map(|fit| fit.after).enumerate();
-    let shortlist =
-        glanced.filter(|&(rank, after)| rank < SHORTLIST || Some(after) == home).map(|(_, after)| after);
+    let first = |count: usize, gaps: Vec<usize>| {
+        let is_kept = |&(rank, after): &(usize, usize)| rank < count || Some(after) == home;
+        gaps.into_iter().enumerate().filter(is_kept).map(|(_, after)| after).collect()
+    };
+    let glanced = rank(first(LONGLIST, longlist(essay, index, gaps).collect()), GLANCE);
+    let shortlist = first(SHORTLIST, glanced.into_iter().map(|fit| fit.after).collect());
     let present = -logit(scored.quick_scores(index).likeliest_fault());
     let least = match rule {
         Rule::OffTopic => LEAST_FIT_FOR_A_STRAY.max(present + LEAST_GAIN_FOR_A_STRAY),
@@ -98,7 +117,7 @@ fn search(scored: &Scored, index: usize, rule: Rule) -> Vec<Place> {
         _ => LEAST_FIT.max(present),
     };
     let is_better = |fit: &Fit| fit.soundness > least || Some(fit.after) == home;
-    let fits = rank(shortlist.collect(), STUDY).into_iter().filter(is_better);
+    let fits = rank(shortlist, STUDY).into_iter().filter(is_better);
     fits.flat_map(|fit| places_at(essay, index, fit)).collect()
 }
 
