@@ -1,100 +1,49 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/performance.md. Run it from the repository's root, on an idle machine.
+"""Prints the later tables of docs/performance.md, on Japanese text.
+Run it from the repository's root, on an idle machine.
 
-    benches/compare.py JAPANESE_CORPUS ENGLISH_CORPUS [SECTION ...]
-
-It needs `harper-ls`, and `textlint` with its ja-technical-writing preset, on the PATH.
+    benches/details.py JAPANESE_CORPUS [SECTION ...]
 """
 
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
 from pathlib import Path
 
 from corpus import sections, text_of_size
 from editor import Editor, Json
+from tables import BINARY, KB, MB, SERVE, command_ms, header, row
 
-BINARY = str(Path("target/release/tsunagari").resolve())
-SERVE = [BINARY, "serve"]
-KB, MB = 1000, 1_000_000
-AT_DEFAULT_DEPTH = ["keys", "close"]
+DEPTHS = {"close": "close", "commands": "quick", "stages": "quick", "requests": "quick", "endurance": "close"}
 
 
 def p95(waits: list[float]) -> float:
     return waits[len(waits) * 95 // 100]
 
 
-def header(*names: str) -> None:
-    print(f"\n| {' | '.join(names)} |\n|{'---|' * len(names)}")
-
-
-def row(name: str, values: Iterable[float]) -> None:
-    print(
-        f"| {name} | {' | '.join(f'{v:,.0f}' if v >= 20 else f'{v:.2g}' if v < 1 else f'{v:.1f}' for v in values)} |",
-        flush=True,
-    )
-
-
 class Bench:
-    def __init__(self, japanese: Path, english: Path, folder: Path) -> None:
-        self.prose = {"Japanese": sections(japanese), "English": sections(english)}
-        self.folder = folder
+    def __init__(self, corpus: Path, folder: Path) -> None:
+        self.prose, self.folder = sections(corpus), folder
 
     def japanese(self, size: int) -> str:
-        return text_of_size(self.prose["Japanese"], size)
+        return text_of_size(self.prose, size)
 
-    def keys(self) -> None:
-        header("Server and text", "Key p50, ms", "Key p95, ms", "Start to diagnostics, ms", "Peak memory, MB")
-        cases = [("harper-ls", "English", size, "\n\n") for size in (10 * KB, 100 * KB)]
-        sizes = [(10 * KB, "\n\n"), (100 * KB, "\n\n"), (MB, "\n\n"), (MB, " ")]
-        cases += [
-            ("tsunagari", language, size, separator) for language in self.prose for size, separator in sizes
-        ]
-        for server, language, size, separator in cases:
-            peer, text = server == "harper-ls", text_of_size(self.prose[language], size, separator)
-            with Editor([server, "--stdio"] if peer else SERVE, self.folder) as editor:
-                editor.diagnostics(uri := editor.open("essay.md", text))
-                start = (editor.arrived - editor.started) * 1e3
-                waits = editor.type(uri, 20 if peer and size > 10 * KB else 300, whole_text=peer)
-                name = f"{server}, {language} {size // KB:,} KB{', one line' * (separator == ' ')}"
-                row(name, [waits[len(waits) // 2], p95(waits), start, editor.megabytes("VmHWM")])
-
-    def command_ms(self, command: list[str], size: int, runs: int) -> float:
-        (essay := self.folder / "essay.md").write_text(self.japanese(size), encoding="utf-8")
-        times = []
-        for _ in range(runs):
-            start = time.perf_counter()
-            done = subprocess.run(
-                [*command, str(essay)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
-            )
-            assert done.returncode in (0, 1), done.stderr
-            times.append((time.perf_counter() - start) * 1e3)
-        return min(times)
+    def time_commands(self, commands: list[str], sizes: list[int], runs: int) -> None:
+        for size in sizes:
+            (self.folder / f"{size}.md").write_text(self.japanese(size), encoding="utf-8")
+        for arguments in commands:
+            command = [BINARY, *arguments.split()]
+            row(f"`{arguments}`", [command_ms(command, self.folder / f"{size}.md", runs) for size in sizes])
 
     def close(self) -> None:
-        header("Command, on Japanese, ms", "3 KB", "10 KB", "100 KB")
-        for arguments in ["check", "check --format json", "review"]:
-            command = [BINARY, *arguments.split()]
-            row(f"`{arguments}`", [self.command_ms(command, size * KB, 1) for size in (3, 10, 100)])
+        header("At default depth, ms", "3 KB", "10 KB", "100 KB")
+        self.time_commands(["check", "review"], [3 * KB, 10 * KB, 100 * KB], 1)
 
     def commands(self) -> None:
-        header("Command, on Japanese, ms", "10 KB", "100 KB", "1 MB", "10 MB")
-        sizes = [10 * KB, 100 * KB, MB, 10 * MB]
-        for arguments in ["check", "check --format json", "scores --format json", "report"]:
-            row(f"`{arguments}`", [self.command_ms([BINARY, *arguments.split()], size, 3) for size in sizes])
-        opening = []
-        for size in sizes:
-            with Editor(SERVE, self.folder) as editor:
-                editor.diagnostics(editor.open("essay.md", self.japanese(size)))
-                opening.append(editor.waited_ms)
-        row("Opening in the server", opening)
-
-    def textlint(self) -> None:
-        header("Command, on Japanese, ms", "10 KB", "100 KB", "1 MB")
-        command = ["textlint", "--no-textlintrc", "--preset", "ja-technical-writing"]
-        row("textlint", [self.command_ms(command, size, 1) for size in (10 * KB, 100 * KB, MB)])
+        header("At quick depth, ms", "10 KB", "100 KB", "1 MB", "10 MB")
+        commands = ["check", "check --format json", "scores --format json", "report"]
+        self.time_commands(commands, [10 * KB, 100 * KB, MB, 10 * MB], 2)
 
     def stages(self) -> None:
         (essay := self.folder / "essay.md").write_text(self.japanese(MB), encoding="utf-8")
@@ -143,35 +92,44 @@ class Bench:
         header("Endurance", "Before", "After")
         small = self.japanese(10 * KB)
         with Editor(SERVE, self.folder) as editor:
-            editor.diagnostics(uri := editor.open("essay.md", small))
-            alone, before = p95(editor.type(uri, 1000)), editor.megabytes("RssAnon")
-            editor.type(uri, 50_000)
-            halfway = editor.megabytes("RssAnon")
-            row("Heap over the first 50,000 edits, MB", [before, halfway])
-            editor.type(uri, 50_001)
-            row("Heap over the next 50,000, MB", [halfway, editor.megabytes("RssAnon")])
-            before = editor.megabytes("RssAnon")
+            editor.settled_ms(uri := editor.open("essay.md", small))
+
+            def heap_after_typing(bursts: int) -> float:
+                for _ in range(bursts):
+                    editor.type(uri, 5)
+                    editor.settled_ms(uri)
+                editor.type(uri, 10_000)
+                editor.settled_ms(uri)
+                return editor.megabytes("RssAnon")
+
+            heaps = [heap_after_typing(30), heap_after_typing(30)]
+            row("Heap over a second 10,000 keys and 30 pauses, MB", heaps)
+            alone, before = p95(editor.type(uri, 300)), editor.megabytes("RssAnon")
             for number in range(1000):
                 editor.diagnostics(other := editor.open(f"{number}.md", small))
                 editor.close(other)
-            row("Heap over 1,000 documents opened and closed, MB", [before, editor.megabytes("RssAnon")])
-            for number in range(200):
-                editor.diagnostics(editor.open(f"{number}.md", small))
-            row("Key p95 as 200 more documents are opened, ms", [alone, p95(editor.type(uri, 300))])
-            time.sleep(15)
+            editor.settled_ms(uri)
+            row("Heap over 1,000 documents closed in mid-reading, MB", [before, editor.megabytes("RssAnon")])
+            time.sleep(12)
             before = editor.cpu_ms()
-            time.sleep(5)
-            row("CPU time over 5 idle seconds, ms", [0, editor.cpu_ms() - before])
+            time.sleep(3)
+            row("Processor time over 3 idle seconds, ms", [0, editor.cpu_ms() - before])
+
+            def key_to_settled() -> float:
+                return sorted(editor.type(uri, 1)[0] + editor.settled_ms(uri) for _ in range(5))[2]
+
+            before = key_to_settled()
             editor.open("book.md", self.japanese(10 * MB))
-            row("Key p95 while a 10 MB document is opening, ms", [alone, p95(editor.type(uri, 100))])
+            row("Key p95 as a 10 MB book is opened beside it, ms", [alone, p95(editor.type(uri, 100))])
+            time.sleep(8)
+            row("A key to settled while the book is being read, ms", [before, key_to_settled()])
 
 
-def main(japanese: str, english: str, *chosen: str) -> None:
+def main(corpus: str, *chosen: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(japanese), Path(english), Path(folder))
-        for name in chosen or [*AT_DEFAULT_DEPTH, "commands", "textlint", "stages", "requests", "endurance"]:
-            depth = "close" if name in AT_DEFAULT_DEPTH else "quick"
-            Path(folder, "tsunagari.toml").write_text(f'depth = "{depth}"\n', encoding="utf-8")
+        bench = Bench(Path(corpus), Path(folder))
+        for name in chosen or DEPTHS:
+            Path(folder, "tsunagari.toml").write_text(f'depth = "{DEPTHS[name]}"\n', encoding="utf-8")
             getattr(bench, name)()
 
 

@@ -75,6 +75,11 @@ class Editor:
         found: list[Json] = self.receive(is_current)["params"]["diagnostics"]
         return found
 
+    def settled_ms(self, uri: str) -> float:
+        """From now until the close reading of a document is over, which a review waits for."""
+        self.request("workspace/executeCommand", {"command": "tsunagari.review", "arguments": [{"uri": uri}]})
+        return self.waited_ms
+
     def open(self, name: str, text: str) -> str:
         (self.folder / name).write_text(text, encoding="utf-8")
         uri = (self.folder / name).as_uri()
@@ -88,9 +93,9 @@ class Editor:
         del self.texts[uri]
         self.send({"method": "textDocument/didClose", "params": {"textDocument": {"uri": uri}}})
 
-    def type(self, uri: str, keys: int, whole_text: bool = False) -> list[float]:
+    def type(self, uri: str, keys: int, whole_text: bool = False, seconds_between: float = 0) -> list[float]:
         """Retypes bits of the text in place, so that its size holds. Returns each key's wait, sorted."""
-        rng, waits, cursor = random.Random(keys), [], 0
+        rng, waits, cursor = random.Random(self.version), [], 0
         for key in range(keys):
             text = self.texts[uri]
             cursor = rng.randrange(len(text) - 20) if key % 10 == 0 else cursor + 1
@@ -112,6 +117,7 @@ class Editor:
             )
             self.diagnostics(uri)
             waits.append(self.waited_ms)
+            time.sleep(seconds_between)
         return sorted(waits)
 
     def megabytes(self, field: str) -> float:
