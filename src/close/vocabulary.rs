@@ -13,6 +13,7 @@ const MASK: u32 = 4;
 const SENTENCE_START_TOKENS: usize = 46;
 const SENTENCE_END_TOKENS: usize = 32;
 const HEADING_TOKENS: usize = 14;
+#[cfg(test)]
 pub const LONGEST_SENTENCE: usize = 2 + SENTENCE_START_TOKENS + SENTENCE_END_TOKENS;
 pub const LONGEST_HEADING: usize = 2 + HEADING_TOKENS;
 

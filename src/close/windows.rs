@@ -1,19 +1,17 @@
 //! Cuts a section into windows that fit the encoder. The cuts follow from the text near them, so an
 //! edit changes one or two windows, and never all that follow.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::vocabulary::{LONGEST_HEADING, LONGEST_SENTENCE};
+use super::vocabulary::LONGEST_HEADING;
 
 /// What the encoder's 512 tokens leave for sentences.
 const ROOM: usize = 512 - LONGEST_HEADING - 1;
-/// Leaves room for a sentence of context on each side.
-const LARGEST_CORE: usize = ROOM - 2 * LONGEST_SENTENCE;
 /// Short sentences could otherwise make a window of so many that their pairs are slow.
 const LEAST_SIZE: usize = 8;
 pub const MOST_LINES: usize = ROOM / LEAST_SIZE;
-const TOKENS_BEFORE: usize = 128;
-const TOKENS_AFTER: usize = 64;
+/// Context is read twice, so there is little: these tokens before a core, and one sentence after it.
+const TOKENS_BEFORE: RangeInclusive<usize> = 48..=96;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cut {
@@ -30,7 +28,7 @@ impl Cut {
     }
 }
 
-/// Closes joints in the order of their `ranks`, wherever the two sides together are small enough.
+/// Closes joints in the order of their `ranks`, wherever the two sides and their context fit.
 fn cores(offsets: &[usize], ranks: &[u32]) -> Vec<Range<usize>> {
     let count = ranks.len();
     let mut joints: Vec<usize> = (1..count).collect();
@@ -40,7 +38,9 @@ fn cores(offsets: &[usize], ranks: &[u32]) -> Vec<Range<usize>> {
     let mut end_after: Vec<usize> = (1..=count).collect();
     for joint in joints {
         let (start, end) = (start_before[joint], end_after[joint]);
-        if offsets[end] - offsets[start] <= LARGEST_CORE {
+        let first =
+            offsets[start.saturating_sub(1)].min(offsets[start].saturating_sub(*TOKENS_BEFORE.start()));
+        if offsets[count.min(end + 1)] - first <= ROOM {
             (end_after[start], start_before[end]) = (end, start);
         }
     }
@@ -56,15 +56,10 @@ pub fn cut(sizes: &[usize], ranks: &[u32]) -> Vec<Cut> {
         .iter()
         .enumerate()
         .for_each(|(index, size)| offsets[index + 1] = offsets[index] + size.max(&LEAST_SIZE));
-    if offsets[count] <= ROOM {
-        return vec![Cut { shown: 0..count, judged: 0..count }];
-    }
     let in_context = |judged: Range<usize>| {
-        let fitting_after =
-            offsets.partition_point(|&offset| offset <= offsets[judged.end] + TOKENS_AFTER) - 1;
-        let end = fitting_after.max(judged.end + 1).min(count);
-        let earliest =
-            offsets[judged.start].saturating_sub(TOKENS_BEFORE).max(offsets[end].saturating_sub(ROOM));
+        let end = count.min(judged.end + 1);
+        let earliest = offsets[judged.start].saturating_sub(*TOKENS_BEFORE.end());
+        let earliest = earliest.max(offsets[end].saturating_sub(ROOM));
         Cut { shown: offsets.partition_point(|&offset| offset < earliest)..end, judged }
     };
     cores(&offsets, ranks).into_iter().map(in_context).collect()
@@ -73,6 +68,7 @@ pub fn cut(sizes: &[usize], ranks: &[u32]) -> Vec<Cut> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::close::vocabulary::LONGEST_SENTENCE;
     use crate::language::word_key;
 
     fn section(count: usize) -> (Vec<usize>, Vec<u32>) {
