@@ -1,128 +1,146 @@
-//! Runs the three graphs in the binary: the encoder's lower and upper layers, then the head.
+//! From a window's tokens to what the head is told: each row's states, and how each pair of rows attend
+//! to and resemble one another. A row is the heading or a sentence.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use anyhow::Result;
-use rten::{Model, Value, ValueOrView, ValueView};
-use tsunagari_close::Graphs;
+use multiversion::multiversion;
+use rayon::prelude::*;
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_tensor::Matrix;
+use rten_vecmath::{Exp, Sum, SumSquare};
 
-use super::manifest::MANIFEST;
-use super::vocabulary::{END, Vocabulary};
-use super::{CloseReader, Verdict, Window, connective_rows};
-use crate::config::Sensitivity;
-use crate::language::{Language, Parsed, Relation, word_key};
-use crate::scores::Scores;
+use super::integers::Weights;
+use super::layers::{Embeddings, Layer, Room, WIDTH, product};
+use super::vocabulary::END;
 
-/// The encoder sees neither paragraphs nor connectives, so after many edits, and for most fixes, only
-/// the head runs again. A window's states take about 200 KB.
-const REMEMBERED_WINDOWS: usize = 32;
+const LAYERS: usize = 8;
+/// Tokens are matched before this layer, and again after the last.
+const FIRST_MATCHED_LAYER: usize = 3;
+/// Attention is read off this layer and those above it.
+const FIRST_FLOW_LAYER: usize = 4;
+const MATCH_SHARPNESS: f32 = 20.0;
 
-/// Each sentence's states, and each pair's features.
-type States = Arc<[Value; 2]>;
+pub struct Encoded {
+    /// For each row: its mean state, its first token's state, and the log of its length.
+    pub rows: Vec<f32>,
+    /// The features of each row with each row.
+    pub pairs: Vec<f32>,
+}
 
-static GRAPHS: LazyLock<Graphs> = LazyLock::new(|| {
-    let load_all = || {
-        yield_to_typing();
-        tsunagari_close::load().expect("the embedded graphs are valid")
+/// The mean of those lines of a table that belong to a row's tokens.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn mean(table: &[f32], width: usize, row: &Range<usize>) -> Vec<f32> {
+    let (mut sums, share) = (vec![0.0; width], (row.len() as f32).recip());
+    for line in table[row.start * width..row.end * width].chunks(width) {
+        sums.iter_mut().zip(line).for_each(|(sum, value)| *sum += value * share);
+    }
+    sums
+}
+
+fn totals<'a>(line: &'a [f32], rows: &'a [Range<usize>]) -> impl Iterator<Item = f32> + 'a {
+    rows.iter().map(|row| Sum::new(&line[row.clone()]).dispatch())
+}
+
+/// For each pair of rows, how much of the first one's attention goes to the second.
+fn flows(attention: &[f32], tokens: usize, rows: &[Range<usize>]) -> Vec<f32> {
+    let mut flows = Vec::with_capacity(rows.len() * rows.len());
+    for row in rows {
+        flows
+            .extend(totals(&mean(attention, tokens, row), rows).map(|flow| ((flow + 1e-3).ln() + 3.5) / 1.5));
+    }
+    flows
+}
+
+/// For each pair of rows, how well the first one's tokens find their like in the second.
+fn matches(states: &[f32], rows: &[Range<usize>]) -> Vec<f32> {
+    let means: Vec<f32> = rows.iter().flat_map(|row| mean(states, WIDTH, row)).collect();
+    let (centre, tokens) = (mean(&means, WIDTH, &(0..rows.len())), states.len() / WIDTH);
+    let mut units = states.to_vec();
+    for unit in units.chunks_mut(WIDTH) {
+        unit.iter_mut().zip(&centre).for_each(|(value, centre)| *value -= centre);
+        let scale = SumSquare::new(unit).dispatch().sqrt().max(1e-12).recip();
+        unit.iter_mut().for_each(|value| *value *= scale);
+    }
+    let units = Matrix::from_data([tokens, WIDTH], &units[..]);
+    let mut likeness = product(units, units.transposed(), MATCH_SHARPNESS);
+    let best_matches = |line: &mut [f32]| {
+        line.iter_mut().for_each(|value| *value -= MATCH_SHARPNESS);
+        Exp {}.map_mut(line);
+        Vec::from_iter(totals(line, rows).map(|total| (total + 1e-12).ln() * 5.0 / MATCH_SHARPNESS + 3.0))
     };
-    // While it waited for rten's threads, one of rayon's would take up other work that needs this lock.
-    std::thread::spawn(load_all).join().expect("the graphs load")
-});
-
-static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    Vocabulary::parse(tsunagari_close::TOKENIZER).expect("the embedded vocabulary is valid")
-});
-
-/// Lowers the priority of the encoder's threads. Only Linux gives a thread a niceness of its own.
-fn yield_to_typing() {
-    #[cfg(target_os = "linux")]
-    rten::thread_pool().run(|| rayon::broadcast(|_| rustix::process::nice(10)));
+    let by_token: Vec<f32> = likeness.par_chunks_mut(tokens).flat_map_iter(best_matches).collect();
+    rows.iter().flat_map(|row| mean(&by_token, rows.len(), row)).collect()
 }
 
-fn run<const N: usize>(graph: &Model, inputs: Vec<ValueView<'_>>) -> Result<[Value; N]> {
-    let inputs = graph.input_ids().iter().copied().zip(inputs.into_iter().map(ValueOrView::from));
-    Ok(graph.run_n(inputs.collect(), graph.output_ids().try_into()?, None)?)
+pub struct Encoder {
+    embeddings: Embeddings,
+    layers: Vec<Layer>,
 }
 
-/// `rows` are the heading's tokens, then each sentence's.
-fn encode(rows: &[&[u32]], cancelled: &AtomicBool) -> Result<Option<States>> {
-    static RECENT: Mutex<VecDeque<(Vec<i32>, States)>> = Mutex::new(VecDeque::new());
-    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-    let tokens: Vec<i32> = rows.concat().into_iter().chain([END]).map(|token| token as i32).collect();
-    let known = recent().iter().find(|(known, _)| *known == tokens).map(|(_, states)| Arc::clone(states));
-    if known.is_some() {
-        return Ok(known);
+impl Encoder {
+    pub fn load(files: &[&'static [u8]]) -> Result<Self> {
+        let weights = Weights::open(files)?;
+        let layers = (0..LAYERS).into_par_iter().map(|number| Layer::load(&weights, number));
+        Ok(Self { layers: layers.collect::<Result<_>>()?, embeddings: Embeddings::load(&weights)? })
     }
-    let (count, positions): (usize, Vec<i32>) = (tokens.len(), (0..tokens.len() as i32).collect());
-    let ids = [&tokens, &positions].map(|ids| ValueView::from_shape([count], ids));
-    let [lower] = run(&GRAPHS.lower, ids.into_iter().collect::<Result<_, _>>()?)?;
-    if cancelled.load(Ordering::Relaxed) {
-        return Ok(None);
-    }
-    let mut members = vec![0.0_f32; count * rows.len()];
-    let owners = rows.iter().enumerate().flat_map(|(row, tokens)| std::iter::repeat_n(row, tokens.len()));
-    owners.enumerate().for_each(|(token, row)| members[token * rows.len() + row] = 1.0);
-    let members = ValueView::from_shape([count, rows.len()], &members)?;
-    let states = Arc::new(run(&GRAPHS.upper, vec![lower.as_view(), members])?);
-    let mut recent = recent();
-    recent.truncate(REMEMBERED_WINDOWS - 1);
-    recent.push_front((tokens, Arc::clone(&states)));
-    Ok(Some(states))
-}
 
-fn judge(window: &Window<'_>, [sentences, pairs]: &[Value; 2]) -> Result<Vec<Verdict>> {
-    // The heading's row comes first.
-    let (lines, rows) = (&window.lines, window.lines.len() + 1);
-    let connectives = [None].into_iter().chain(lines.iter().map(|line| line.connective));
-    let connectives: Vec<i32> = connectives.flat_map(connective_rows).collect();
-    let facts = [Default::default()].into_iter().chain(lines.iter().map(|line| window.facts(line)));
-    let facts: Vec<f32> = facts.flatten().collect();
-    let inputs = vec![
-        sentences.as_view(),
-        pairs.as_view(),
-        ValueView::from_shape([rows, 2], &connectives)?,
-        ValueView::from_shape([rows, facts.len() / rows], &facts)?,
-    ];
-    let [scores, relations, partners] = run(&GRAPHS.head, inputs)?;
-    let (scores, relations) = (scores.into_shape_vec::<f32, 2>()?.1, relations.into_shape_vec::<f32, 2>()?.1);
-    let partners = partners.into_shape_vec::<i32, 2>()?.1;
-    let verdict = |row: usize| {
-        let scores = &scores[row * MANIFEST.scores.len()..];
-        let partners = MANIFEST.pointers.iter().zip(&partners[row * MANIFEST.pointers.len()..]);
-        let key = |partner: i32| Some(word_key(lines.get((partner as usize).checked_sub(1)?)?.text));
-        Verdict {
-            scores: MANIFEST.scores.iter().copied().zip(scores.iter().copied()).collect(),
-            relations: relations.as_chunks::<{ Relation::ALL.len() }>().0[row],
-            partners: partners.filter_map(|(&rule, &partner)| Some((rule, key(partner)?))).collect(),
+    /// `None` if it is cancelled.
+    pub fn encode(&self, rows: &[&[u32]], cancelled: &AtomicBool) -> Option<Encoded> {
+        let mut tokens = Vec::new();
+        let append = |row: &&[u32]| {
+            tokens.extend_from_slice(row);
+            tokens.len() - row.len()..tokens.len()
+        };
+        let rows: Vec<Range<usize>> = rows.iter().map(append).collect();
+        tokens.push(END);
+        let (mut states, mut room) = (self.embeddings.states(&tokens), Room::new(tokens.len()));
+        let mut features = Vec::new();
+        for (number, layer) in self.layers.iter().enumerate() {
+            if cancelled.load(Ordering::Relaxed) {
+                return None;
+            }
+            if number == FIRST_MATCHED_LAYER {
+                features.push(matches(&states, &rows));
+            }
+            let observe = |attention: &[f32]| {
+                (number >= FIRST_FLOW_LAYER).then(|| flows(attention, tokens.len(), &rows))
+            };
+            features.extend(layer.apply(&mut states, &mut room, observe).into_iter().flatten());
         }
-    };
-    Ok((1..rows).map(verdict).collect())
+        features.push(matches(&states, &rows));
+        let describe = |row: &Range<usize>| {
+            let opener = &states[row.start * WIDTH..][..WIDTH];
+            [&mean(&states, WIDTH, row), opener, &[(row.len() as f32).ln()]].concat()
+        };
+        let of_pair = |pair: usize| features.iter().map(move |feature| feature[pair]);
+        let pairs = (0..rows.len() * rows.len()).flat_map(of_pair).collect();
+        Some(Encoded { rows: rows.iter().flat_map(describe).collect(), pairs })
+    }
 }
 
-struct BuiltIn;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The close reading in the binary. Nothing of it is loaded until a window is read.
-pub fn built_in() -> Arc<dyn CloseReader> {
-    static SHARED: LazyLock<Arc<dyn CloseReader>> = LazyLock::new(|| Arc::new(BuiltIn));
-    Arc::clone(&SHARED)
-}
-
-impl CloseReader for BuiltIn {
-    fn tokens(&self, sentence: &str, parsed: &Parsed) -> Box<[u32]> {
-        VOCABULARY.sentence(sentence, parsed)
-    }
-
-    fn read(&self, window: &Window<'_>, cancelled: &AtomicBool) -> Option<Vec<Verdict>> {
-        let heading = VOCABULARY.heading(window.heading, window.language);
-        let rows: Vec<&[u32]> =
-            [&heading[..]].into_iter().chain(window.lines.iter().map(|line| line.tokens)).collect();
-        let read = || encode(&rows, cancelled)?.map(|states| judge(window, &states)).transpose();
-        read().expect("a window fits the graphs")
-    }
-
-    fn thresholds(&self, language: Language, sensitivity: Sensitivity) -> Scores {
-        MANIFEST.thresholds[&language][&sensitivity].iter().map(|(&score, &least)| (score, least)).collect()
+    /// On any processor: kernels for whole numbers differ between them, and some can overflow.
+    #[test]
+    fn agrees_with_the_floats_that_were_trained() {
+        let witness = Weights::open(&[include_bytes!("../../models/close/witness.safetensors")]).unwrap();
+        let part = |part| witness.floats("witness", part).unwrap();
+        let mut tokens = part("tokens").into_iter().map(|token| token as u32);
+        let rows: Vec<Vec<u32>> =
+            part("lengths").iter().map(|&length| tokens.by_ref().take(length as usize).collect()).collect();
+        let rows: Vec<&[u32]> = rows.iter().map(Vec::as_slice).collect();
+        let encoder = Encoder::load(&tsunagari_close::ENCODER).unwrap();
+        let encoded = encoder.encode(&rows, &AtomicBool::new(false)).unwrap();
+        for (found, wanted) in [(encoded.rows, part("rows")), (encoded.pairs, part("pairs"))] {
+            assert_eq!(found.len(), wanted.len());
+            let error: f32 = found.iter().zip(&wanted).map(|(a, b)| (a - b).abs()).sum();
+            let share = error / wanted.iter().map(|value| value.abs()).sum::<f32>();
+            assert!(share < 0.1, "off by {share}");
+        }
+        assert!(encoder.encode(&rows, &AtomicBool::new(true)).is_none());
     }
 }

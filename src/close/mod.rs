@@ -1,11 +1,14 @@
 //! The close reading: a pretrained encoder, with heads that also see the quick scores.
 
+mod built_in;
 mod encoder;
+mod integers;
+mod layers;
 mod manifest;
 mod vocabulary;
 pub mod windows;
 
-pub use encoder::built_in;
+pub use built_in::built_in;
 pub use vocabulary::body;
 pub use windows::MOST_LINES;
 

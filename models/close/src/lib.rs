@@ -4,17 +4,12 @@ use rten::{LoadError, Model, ModelOptions, include_external_data, op_registry};
 
 pub static MANIFEST: &str = include_str!("../manifest.json");
 pub static TOKENIZER: &str = include_str!("../tokenizer.json");
+/// The embeddings and the layers that are not trained, then the layers that are.
+pub static ENCODER: [&[u8]; 2] =
+    [include_bytes!("../lower.safetensors"), include_bytes!("../upper.safetensors")];
 
-pub struct Graphs {
-    /// Tokens and positions to each token's states.
-    pub lower: Model,
-    /// Those, and which sentence owns each token, to each sentence's states and each pair's features.
-    pub upper: Model,
-    /// Those, connectives and facts, to scores, relations and partners.
-    pub head: Model,
-}
-
-pub fn load() -> Result<Graphs, LoadError> {
+/// From the encoder's account of a window, its connectives and its facts, to scores, relations and partners.
+pub fn head() -> Result<Model, LoadError> {
     // Naming the operators leaves the rest of rten out of the binary.
     let mut options = ModelOptions::with_ops(op_registry!(
         Abs,
@@ -26,7 +21,6 @@ pub fn load() -> Result<Graphs, LoadError> {
         ConstantOfShape,
         CumSum,
         Div,
-        DynamicQuantizeLinear,
         Equal,
         Exp,
         Expand,
@@ -38,13 +32,11 @@ pub fn load() -> Result<Graphs, LoadError> {
         Log,
         LogSoftmax,
         MatMul,
-        MatMulInteger,
         Max,
         Mul,
         Neg,
         Not,
         Pad,
-        ReduceL2,
         ReduceMax,
         ReduceMean,
         ReduceSum,
@@ -59,13 +51,6 @@ pub fn load() -> Result<Graphs, LoadError> {
         Transpose,
         Unsqueeze
     ));
-    options
-        .external_data_static("lower.data", include_external_data!("../lower.data"))
-        .external_data_static("upper.data", include_external_data!("../upper.data"))
-        .external_data_static("head.data", include_external_data!("../head.data"));
-    Ok(Graphs {
-        lower: options.load_static_slice(include_bytes!("../lower.onnx"))?,
-        upper: options.load_static_slice(include_bytes!("../upper.onnx"))?,
-        head: options.load_static_slice(include_bytes!("../head.onnx"))?,
-    })
+    options.external_data_static("head.data", include_external_data!("../head.data"));
+    options.load_static_slice(include_bytes!("../head.onnx"))
 }

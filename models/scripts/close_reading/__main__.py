@@ -1,6 +1,6 @@
 """Rebuild the files in models/close from xlm-roberta-base and the data.
 
-    python models/scripts/close_reading BINARY DATA WORK
+    python models/scripts/close_reading BINARY DATA WORK [--resume]
 
 BINARY is a built tsunagari, DATA holds `corpus` and `marked` (see models/README.md), and WORK keeps
 a checkpoint after each round, from which a later run resumes.
@@ -8,27 +8,38 @@ a checkpoint after each round, from which a later run resumes.
 
 import argparse
 import json
+import shutil
 import sys
 from pathlib import Path
 from random import Random
 
 import calibration
 import naming
+import shipping
 import torch
 import vocabulary
+from encoder import Weights
 from examples import Maker
-from exporting import export
 from figures import summary
 from fitting import Fitter
 from huggingface_hub import hf_hub_download
 from network import Network
-from quantising import quantise
-from recipe import ROUNDS, Data
+from product import describe
+from quantising import quantised
+from recipe import ROUNDS, STAGES, Data
 from safetensors.torch import load_file
+from tutor import Tutor
 from vocabulary import Vocabulary
 
 PRETRAINED = "FacebookAI/xlm-roberta-base"
 SHIPPED = Path(__file__).resolve().parents[2] / "close"
+# Enough to meet every common connective.
+TUTOR_PASSAGES = 600
+
+
+def pretrained() -> Weights:
+    weights: Weights = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))
+    return weights
 
 
 def chosen_vocabulary(data: Data, file: Path) -> Vocabulary:
@@ -42,38 +53,49 @@ def chosen_vocabulary(data: Data, file: Path) -> Vocabulary:
     return Vocabulary(json.loads(file.read_text()))
 
 
-def train(network: Network, data: Data, binary: Path, words: Vocabulary, work: Path) -> None:
+def train(network: Network, numbers: range, data: Data, maker: Maker, work: Path) -> None:
     fitter = Fitter(network)
-    checkpoints = [work / f"round-{number + 1}.pt" for number in range(len(ROUNDS))]
-    done = max((number + 1 for number, file in enumerate(checkpoints) if file.exists()), default=0)
+    checkpoints = {number: work / f"round-{number + 1}.pt" for number in numbers}
+    done = [number for number, file in checkpoints.items() if file.exists()]
     if done:
-        weights, moments, fitter.steps = torch.load(checkpoints[done - 1])
+        weights, moments, fitter.steps = torch.load(checkpoints[done[-1]])
         network.load_state_dict(weights)
         fitter.optimizer.load_state_dict(moments)
-    for number in range(done, len(ROUNDS)):
+    sample = describe(maker.binary, Random(0).sample(data.passages("ja published"), TUTOR_PASSAGES))
+    tutor = Tutor(pretrained(), maker.vocabulary, [row for rows in sample for row in rows])
+    for number in numbers[len(done) :]:
         print(f"Round {number + 1} of {len(ROUNDS)}", file=sys.stderr)
         torch.manual_seed(number)
-        rng = Random(number)
-        examples = data.examples(number, Maker(binary, words, rng))
+        maker.rng.seed(number)
+        examples = data.examples(number, maker)
         if number == 0:
             fitter.standardise(examples[:24])
-        fitter.fit(examples, ROUNDS[number].rates, rng)
+        if ROUNDS[number].tutored:
+            tutor.advise([example for example in examples if example.language == "ja"])
+        fitter.fit(examples, ROUNDS[number].rates, maker.rng)
         torch.save((network.state_dict(), fitter.optimizer.state_dict(), fitter.steps), work / "partial.pt")
         (work / "partial.pt").replace(checkpoints[number])
 
 
-def ship(network: Network, data: Data, maker: Maker, folder: Path) -> None:
+def ship(network: Network, data: Data, maker: Maker, stage: int, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    maker.rng.seed(0)
     samples = data.for_quantising(maker)
-    quantise(network.eval(), samples)
-    export(network, samples[0], folder)
+    shipping.write_encoder(*(quantised(network, half, samples) for half in ("lower", "upper")), folder)
+    witness = maker.of_marked(data.passages("ja written")[:1], 0.0)[0]
+    shipping.write_witness(network.eval(), witness, folder)
+    shipping.write_head(network, witness, folder)
+    # Thresholds are set on the weights as they were rounded.
+    shipping.restore(network, folder)
     maker.vocabulary.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     thresholds = {}
     for language in ("ja", "en"):
-        prose = calibration.read(folder, network.head, data.held_out_prose(language, maker))
-        essays = calibration.read(folder, network.head, data.held_out_essays(language, maker))
+        prose = calibration.read(network, data.held_out_prose(language, maker))
+        essays = calibration.read(network, data.held_out_essays(language, maker))
         print(f"Held out:\n{summary(prose + essays)}", file=sys.stderr)
         thresholds[language] = calibration.thresholds(prose, essays)
-    manifest = {"scores": naming.SCORES, "pointers": list(naming.POINTED), "thresholds": thresholds}
+    manifest = {"stage": stage, "scores": naming.SCORES, "pointers": list(naming.POINTED)}
+    manifest["thresholds"] = thresholds
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")
 
 
@@ -81,15 +103,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for name in ("binary", "data", "work"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--resume", action="store_true", help="go on from the files in models/close")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.manual_seed(0)
     data = Data(arguments.data)
     words = chosen_vocabulary(data, arguments.work / "vocabulary.json")
-    network = Network(load_file(hf_hub_download(PRETRAINED, "model.safetensors")), words.rows)
-    train(network, data, arguments.binary.resolve(), words, arguments.work)
-    ship(network, data, Maker(arguments.binary.resolve(), words, Random(0)), SHIPPED)
+    maker = Maker(arguments.binary.resolve(), words, Random(0))
+    done = json.loads((SHIPPED / "manifest.json").read_text())["stage"] if arguments.resume else 0
+    latest = SHIPPED
+    for stage, numbers in enumerate(STAGES[done:], done + 1):
+        folder = arguments.work / f"stage-{stage}"
+        if not (folder / "manifest.json").exists():
+            network = Network(pretrained(), words.rows)
+            if stage > 1:
+                shipping.restore(network, latest)
+            train(network, numbers, data, maker, arguments.work)
+            ship(network, data, maker, stage, folder)
+        latest = folder
+    if latest != SHIPPED:
+        shutil.copytree(latest, SHIPPED, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":

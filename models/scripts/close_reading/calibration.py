@@ -1,16 +1,14 @@
-"""Thresholds for warnings, set on held-out text with the integer encoder that ships."""
+"""Thresholds for warnings, set on held-out text."""
 
 import sys
 from dataclasses import dataclass
-from pathlib import Path
 
 import naming
 import numpy as np
-import onnxruntime
 import torch
 from examples import OUTPUTS, Example
-from figures import Result
-from head import Head
+from figures import Result, result
+from network import Network, side_by_side
 from numpy.typing import NDArray
 
 # At each sensitivity: the least alarm, the share of published sentences that may get a warning, and the
@@ -22,22 +20,14 @@ FALSE_ALARM_PARTS = dict.fromkeys(naming.RULES, 0.06) | {"off-topic": 0.45, "wro
 LEAST_RULE_PERCENT = 25
 
 
-@torch.no_grad()
-def read(folder: Path, head: Head, examples: list[Example]) -> list[Result]:
-    lower, upper = (onnxruntime.InferenceSession(folder / f"{name}.onnx") for name in ("lower", "upper"))
-    results = []
-    for example in examples:
-        positions = np.arange(len(example.tokens), dtype=np.int32)
-        (states,) = lower.run(None, {"tokens": example.tokens, "positions": positions})
-        members = (example.owners[:, None] == np.arange(len(example.facts))).astype(np.float32)
-        inputs = [
-            *upper.run(None, {"states": states, "members": members}),
-            example.connectives,
-            example.facts,
-        ]
-        logits, relations, _ = head.eval()(*map(torch.from_numpy, inputs))
-        results.append((example, logits.numpy(), relations.numpy()))
-    return results
+def read(network: Network, examples: list[Example]) -> list[Result]:
+    working = network.working_copy().eval()
+
+    @torch.no_grad()
+    def one(example: Example) -> Result:
+        return result(example, working([example], [1.0])[0])
+
+    return side_by_side(one, examples)
 
 
 @dataclass
@@ -51,7 +41,10 @@ class Sentences:
     @staticmethod
     def of(results: list[Result]) -> "Sentences":
         """Those that have a label: near the start of an excerpt, a sound sentence may lack its context."""
-        inputs = [map(torch.from_numpy, (*logits, example.connectives)) for example, *logits in results]
+        inputs = [
+            map(torch.from_numpy, (*logits, example.connectives, example.facts))
+            for example, *logits in results
+        ]
         doubt = OUTPUTS.index("doubt")
         known = np.concatenate([example.weights[:, doubt] > 0 for example, _, _ in results])
         faulty = np.concatenate([example.targets[:, doubt] > 0 for example, _, _ in results])[known]

@@ -26,7 +26,7 @@ class Window:
     # Tokens by sentences: 1 where the sentence owns the token.
     members: Tensor
     # Added to attention's logits, to hide padding.
-    padding: Tensor | None = None
+    padding: Tensor
 
     def means(self) -> Tensor:
         return (self.members / self.members.sum(0)).T
@@ -65,25 +65,20 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, windows: list[Window]) -> tuple[Tensor, list[Tensor]]:
         """The next states, and each window's attention."""
         projected, attended, attentions = self.attend(states), [], []
-        parts = projected.split([w.members.shape[0] for w in windows]) if len(windows) > 1 else [projected]
+        parts = projected.split([len(window.members) for window in windows])
         for window, part in zip(windows, parts, strict=True):
             query, key, value = part.reshape(-1, 3 * HEADS, WIDTH // HEADS).transpose(0, 1).split(HEADS)
             scale = (WIDTH // HEADS) ** -0.5
-            if window.padding is None:
-                logits = query @ key.transpose(1, 2) * scale
-            else:
-                logits = torch.baddbmm(window.padding, query, key.transpose(1, 2), alpha=scale)
+            logits = torch.baddbmm(window.padding, query, key.transpose(1, 2), alpha=scale)
             attentions.append(logits.softmax(-1))
             attended.append((attentions[-1] @ value).transpose(0, 1).reshape(-1, WIDTH))
-        states = self.first_norm(
-            states + self.merge(torch.cat(attended) if len(windows) > 1 else attended[0])
-        )
+        states = self.first_norm(states + self.merge(torch.cat(attended)))
         return self.second_norm(states + self.narrow(functional.gelu(self.widen(states)))), attentions
 
 
 def matches(states: Tensor, window: Window) -> Tensor:
     """For each pair of sentences, how well the first one's tokens find their like in the second."""
-    states = states.detach()[window.tokens] if window.padding is not None else states
+    states = states.detach()[window.tokens]
     means = window.means()
     units = functional.normalize(states - (means @ states).mean(0), dim=1)
     likeness = torch.exp((units @ units.T - 1) * MATCH_SHARPNESS)
@@ -123,11 +118,11 @@ class Upper(nn.Module):
             states, attentions = layer(states, windows)
             if number >= len(self.layers) - FLOW_LAYERS:
                 for window, features, attention in zip(windows, pairs, attentions, strict=True):
-                    flow = window.means() @ (attention @ window.members)
+                    flow = window.means() @ attention @ window.members
                     features.append((torch.log(flow + 1e-3) + 3.5) / 1.5)
         results = []
         for window, features in zip(windows, pairs, strict=True):
-            own = states if window.padding is None else states[window.tokens]
+            own = states[window.tokens]
             lengths = torch.log(window.members.sum(0)).unsqueeze(1)
             sentences = torch.cat([window.means() @ own, window.openers() @ own, lengths], 1)
             results.append((sentences, torch.cat([*features, matches(states, window)]).permute(1, 2, 0)))

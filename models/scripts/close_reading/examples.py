@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 from planting import Excerpt
-from product import Description, describe
+from product import RELATIONS, Description, describe
 from texts import NEW_PARAGRAPH, Passage, Sentence
 from vocabulary import END, START, Vocabulary
 
@@ -59,6 +59,8 @@ class Example:
     targets: NDArray[np.float32]
     weights: NDArray[np.float32]
     relations: NDArray[np.int64]
+    # The tutor's probability of each relation but none, or zeros.
+    advice: NDArray[np.float32]
     # Each is a row, a pointer, and the row that it should point to.
     partners: list[tuple[int, int, int]]
 
@@ -150,6 +152,7 @@ class Maker:
             targets=table[..., 0],
             weights=table[..., 1],
             relations=np.array([UNLABELLED] * 2 + [relations[number] for number in kept[1:]]),
+            advice=np.zeros((len(table), len(RELATIONS) - 1), np.float32),
             partners=[
                 (row, pointer, row_of[sentence.partner])
                 for sentence, row in row_of.items()

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 from examples import OUTPUTS, Example
+from network import Logits
 from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
@@ -11,6 +12,10 @@ FEWEST_POSITIVES = 12
 
 # An example, with its logits for OUTPUTS and for the relations.
 Result = tuple[Example, NDArray[np.float32], NDArray[np.float32]]
+
+
+def result(example: Example, logits: Logits) -> Result:
+    return example, logits[0].detach().numpy(), logits[1].detach().numpy()
 
 
 def genre(example: Example) -> str:

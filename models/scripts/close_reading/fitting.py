@@ -7,12 +7,11 @@ from random import Random
 
 import torch
 from examples import OUTPUTS, UNLABELLED, Example
-from figures import Result, summary
-from network import Logits, Network
+from figures import Result, result, summary
+from network import THREADS, Logits, Network
 from torch import Tensor
 from torch.nn import functional
 
-THREADS = 2
 WINDOWS_PER_STEP = 6
 ENCODER_RATE, HEAD_RATE = 9e-5, 8e-4
 # Each layer learns this much more slowly than the one above it.
@@ -22,7 +21,7 @@ DISTRUST_SHARE = 0.2
 OUTPUT_WEIGHTS = {"break": 1.0, "stray": 1.0, "moved": 1.5, "gap": 1.5, "doubt": 1.0}
 MARK_WEIGHT, POINTER_WEIGHT = 1.0, 0.4
 # Most sentences have no connective, and which one fits matters more than whether there is one.
-RELATION_WEIGHT, CHOICE_WEIGHT = 0.5, 1.0
+RELATION_WEIGHT, CHOICE_WEIGHT, ADVICE_WEIGHT = 0.5, 1.0, 0.6
 USUAL_SENTENCES = 14
 
 
@@ -36,13 +35,10 @@ def loss(example: Example, logits: Logits) -> Tensor:
     total += RELATION_WEIGHT * functional.cross_entropy(relations, stated, reduction="sum")
     choices = torch.where(stated > 0, stated - 1, UNLABELLED)
     total += CHOICE_WEIGHT * functional.cross_entropy(relations[:, 1:], choices, reduction="sum")
+    total -= ADVICE_WEIGHT * (torch.from_numpy(example.advice) * relations[:, 1:].log_softmax(1)).sum()
     for row, pointer, partner in example.partners:
         total -= POINTER_WEIGHT * pointers[row, :, pointer].log_softmax(0)[partner]
     return total / (USUAL_SENTENCES * WINDOWS_PER_STEP)
-
-
-def result(example: Example, logits: Logits) -> Result:
-    return example, logits[0].detach().numpy(), logits[1].detach().numpy()
 
 
 def trained(network: Network) -> list[Tensor]:

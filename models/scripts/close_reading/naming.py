@@ -2,7 +2,7 @@
 
 import torch
 from examples import OUTPUTS
-from head import HIDDEN, shifted
+from head import HIDDEN, QUICK_BREAK, QUICK_VERDICTS, shifted
 from product import RELATIONS
 from torch import Tensor
 
@@ -20,6 +20,8 @@ RULES = {
 # Real writers' faults are subtler than the ones that we wrote, and the planted tasks notice some of them.
 DOUBT = {"doubt": 0.8, "stray": 0.7, "moved": 0.7, "gap": 0.7, "surprise": 1.0}
 ALARM = {"doubt": 1.0, "stray": 1.0, "moved": 0.7, "surprise": 0.4}
+# The quick network has read far more planted faults, so its log-odds have this share in the first outputs.
+QUICK_SHARES = {"break": 0.2, "stray": 0.2, "moved": 0.4, "gap": 0.4}
 # A stated relation with this negative log probability is as likely to be wrong as right.
 EVEN_SURPRISE = 4.5
 SCORES = [*RULES, "paragraph-break", "doubt", "alarm"]
@@ -33,8 +35,16 @@ def surprise(relations: Tensor, connectives: Tensor) -> Tensor:
     return (is_stated * (-relations[:, 1:].log_softmax(1) - EVEN_SURPRISE).sigmoid()).sum(1, keepdim=True)
 
 
-def scores(logits: Tensor, relations: Tensor, connectives: Tensor) -> Tensor:
-    probabilities = torch.cat([logits.sigmoid(), surprise(relations, connectives)], 1)
+def with_quick(logits: Tensor, facts: Tensor) -> Tensor:
+    quick = torch.cat([facts[:, QUICK_BREAK], facts[:, QUICK_VERDICTS]], 1)
+    # A sentence that the quick network did not score is told 0.
+    shares = torch.tensor(list(QUICK_SHARES.values())) * (quick != 0).float()
+    own = logits[:, : len(QUICK_SHARES)]
+    return torch.cat([own + shares * (quick - own), logits[:, len(QUICK_SHARES) :]], 1)
+
+
+def scores(logits: Tensor, relations: Tensor, connectives: Tensor, facts: Tensor) -> Tensor:
+    probabilities = torch.cat([with_quick(logits, facts).sigmoid(), surprise(relations, connectives)], 1)
 
     def of(output: str) -> Tensor:
         return probabilities[:, [*OUTPUTS, "surprise"].index(output)].unsqueeze(1)
@@ -60,6 +70,8 @@ def partners(pointers: Tensor) -> Tensor:
     return (places * (shares > torch.tensor(list(POINTED.values()))).long()).int()
 
 
-def named(outputs: tuple[Tensor, Tensor, Tensor], connectives: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def named(
+    outputs: tuple[Tensor, Tensor, Tensor], connectives: Tensor, facts: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
     logits, relations, pointers = outputs
-    return scores(logits, relations, connectives), relations[:, 1:].softmax(1), partners(pointers)
+    return scores(logits, relations, connectives, facts), relations[:, 1:].softmax(1), partners(pointers)

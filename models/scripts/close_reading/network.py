@@ -1,6 +1,9 @@
 """The whole network, run on several windows at once."""
 
 import copy
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -12,8 +15,15 @@ from vocabulary import PAD
 
 # Few distinct shapes mean few matrix kernels to compile.
 PADDED_TO = 16
+THREADS = 2
 
+T = TypeVar("T")
 Logits = tuple[Tensor, Tensor, Tensor]
+
+
+def side_by_side(work: Callable[[Example], T], examples: list[Example]) -> list[T]:
+    with ThreadPoolExecutor(THREADS, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        return list(pool.map(work, examples))
 
 
 def pack(examples: list[Example], precision: torch.dtype) -> tuple[Tensor, Tensor, list[Window]]:

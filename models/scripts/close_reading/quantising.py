@@ -1,9 +1,8 @@
 """Linear layers in integers. A few of XLM-R's columns are far larger than the rest, so each input is
 centred and evened out first, and each weight's rounding error is made up for by the weights after it."""
 
-from typing import Any
-
 import torch
+from encoder import Weights
 from examples import Example
 from network import Network
 from torch import Tensor, nn
@@ -14,23 +13,6 @@ LARGEST_WEIGHT = 63
 SMOOTHING = 0.6
 DAMPING = 0.01
 BLOCK = 128
-
-
-class IntegerProduct(torch.autograd.Function):
-    """Only its ONNX form is ever run. Tracing needs no more than the shape."""
-
-    @staticmethod
-    def forward(_: Any, inputs: Tensor, weight: Tensor, scale: Tensor) -> Tensor:
-        return inputs @ (weight * scale)
-
-    @staticmethod
-    def symbolic(graph: Any, inputs: Any, weight: Any, scale: Any) -> Any:
-        integers, step, zero = graph.op("DynamicQuantizeLinear", inputs, outputs=3)
-        no_offset = graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
-        product = graph.op("Cast", graph.op("MatMulInteger", integers, weight, zero, no_offset), to_i=1)
-        return graph.op("Mul", product, graph.op("Mul", step, scale)).setType(
-            inputs.type().with_sizes([None, None])
-        )
 
 
 def rounded(weight: Tensor, scale: Tensor, covariance: Tensor) -> Tensor:
@@ -50,58 +32,56 @@ def rounded(weight: Tensor, scale: Tensor, covariance: Tensor) -> Tensor:
     return steps.to(torch.int8)
 
 
-class IntegerLinear(nn.Module):
-    def __init__(self, layer: nn.Linear, inputs: Tensor) -> None:
-        super().__init__()
-        weight, centre = layer.weight.T, inputs.mean(0)
-        # Centring a wide input would cost a pass over it, and gain little.
-        self.is_centred = layer.in_features <= layer.out_features
-        spread = (inputs - centre * self.is_centred).abs().amax(0).clamp(min=0.05)
-        smoothing = spread**SMOOTHING / weight.abs().amax(1) ** (1 - SMOOTHING)
-        smoothed = weight * smoothing.unsqueeze(1)
-        scale = smoothed.abs().amax(0) / LARGEST_WEIGHT
-        evened = (inputs - centre) / smoothing
-        integers = rounded(smoothed, scale, evened.T @ evened / len(evened))
-        kept = 0.0 if self.is_centred else (centre / smoothing) @ (integers * scale)
-        buffers = {
-            "centre": centre,
-            "evening": 1 / smoothing,
-            "weight": integers.contiguous(),
-            "scale": scale,
-        }
-        for name, value in (buffers | {"bias": layer.bias + centre @ weight - kept}).items():
-            self.register_buffer(name, value)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        evened = (inputs - self.centre if self.is_centred else inputs) * self.evening
-        return IntegerProduct.apply(evened, self.weight, self.scale) + self.bias
+def integer_linear(layer: nn.Linear, inputs: Tensor) -> Weights:
+    weight, centre = layer.weight.T, inputs.mean(0)
+    spread = (inputs - centre).abs().amax(0).clamp(min=0.05)
+    smoothing = spread**SMOOTHING / weight.abs().amax(1) ** (1 - SMOOTHING)
+    smoothed = weight * smoothing.unsqueeze(1)
+    scale = smoothed.abs().amax(0) / LARGEST_WEIGHT
+    evened = (inputs - centre) / smoothing
+    integers = rounded(smoothed, scale, evened.T @ evened / len(evened))
+    outputs = {"scale": scale, "total": integers.sum(0) * scale, "bias": layer.bias + centre @ weight}
+    return {"centre": centre, "evening": 1 / smoothing, "weight": integers.T} | outputs
 
 
-class IntegerEmbedding(nn.Module):
-    def __init__(self, table: nn.Embedding) -> None:
-        super().__init__()
-        centre = table.weight.mean(0)
-        scale = (table.weight - centre).abs().amax(1, keepdim=True) / 127
-        self.register_buffer("centre", centre)
-        self.register_buffer("scale", scale)
-        self.register_buffer("weight", ((table.weight - centre) / scale).round().to(torch.int8))
+def integer_embedding(table: nn.Embedding) -> Weights:
+    centre = table.weight.mean(0)
+    scale = (table.weight - centre).abs().amax(1, keepdim=True) / 127
+    return {
+        "centre": centre,
+        "scale": scale,
+        "weight": ((table.weight - centre) / scale).round().to(torch.int8),
+    }
 
-    def forward(self, rows: Tensor) -> Tensor:
-        return self.weight[rows].float() * self.scale[rows] + self.centre
+
+def in_floats(found: Weights) -> Weights:
+    """Undoes `integer_linear`."""
+    weights = dict(found)
+    for layer in (name.removesuffix(".evening") for name in found if name.endswith(".evening")):
+        centre, evening, scale, _ = (
+            weights.pop(f"{layer}.{p}") for p in ("centre", "evening", "scale", "total")
+        )
+        weights[f"{layer}.weight"] = found[f"{layer}.weight"] * scale.unsqueeze(1) * evening
+        weights[f"{layer}.bias"] = found[f"{layer}.bias"] - weights[f"{layer}.weight"] @ centre
+    return weights
 
 
 @torch.no_grad()
-def quantise(network: Network, examples: list[Example]) -> None:
-    """Replaces the encoder's layers, fitting each to what it receives on these examples."""
-    working = network.working_copy()
+def quantised(network: Network, half: str, examples: list[Example]) -> Weights:
+    """The lower or upper half of the encoder, with each layer fitted to what it receives on these examples."""
+    working, original = network.working_copy(), network.get_submodule(half)
     received: dict[str, list[Tensor]] = {}
-    for name, module in working.named_modules():
-        if isinstance(module, nn.Linear) and not name.startswith("head."):
+    for name, module in working.get_submodule(half).named_modules():
+        if isinstance(module, nn.Linear):
             seen = received.setdefault(name, [])
             module.register_forward_pre_hook(lambda _, inputs, seen=seen: seen.append(inputs[0]))
     for example in examples:
         working.encode([example])
-    for name, seen in received.items():
-        network.set_submodule(name, IntegerLinear(network.get_submodule(name), torch.cat(seen).float()))
-    network.lower.words = IntegerEmbedding(network.lower.words)
-    network.lower.positions = IntegerEmbedding(network.lower.positions)
+    weights: Weights = original.state_dict()
+    for name, module in original.named_modules():
+        if isinstance(module, nn.Linear):
+            parts = integer_linear(module, torch.cat(received.pop(name)).float())
+        else:
+            parts = integer_embedding(module) if isinstance(module, nn.Embedding) else {}
+        weights |= {f"{name}.{part}": value.contiguous() for part, value in parts.items()}
+    return weights

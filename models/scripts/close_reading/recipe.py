@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -18,6 +19,8 @@ class Round:
     windows: dict[str, int]
     # The learning rate at its start and its end, as a share of the peak.
     rates: tuple[float, float] = (1.0, 1.0)
+    # Whether the tutor advises on its Japanese windows.
+    tutored: bool = False
 
 
 MIXED = {"ja published": 1000, "en published": 300, "en unmarked": 60, "ja edits": 130, "en edits": 40}
@@ -25,6 +28,9 @@ MIXED |= {"en labelled": 560, "en school": 110, "ja written": 500, "en written":
 # Japanese connectives and paragraphs are the slowest to learn.
 CLOSING = {"ja published": 750, "ja connectives": 900, "en published": 250, "en unmarked": 40, "ja edits": 40}
 CLOSING |= {"en labelled": 420, "en school": 60, "ja written": 250, "en written": 110}
+TUTORED = {"ja published": 520, "ja connectives": 220, "ja written": 190, "ja edits": 40}
+TUTORED |= {"en published": 130, "en unmarked": 20, "en labelled": 260, "en school": 60, "en written": 60}
+TUTORED_RATES = [0.8, 0.75, 0.65, 0.5, 0.35, 0.18, 0.0]
 ROUNDS = [
     Round({"ja published": 1200, "en published": 400, "en unmarked": 100, "ja edits": 250, "en edits": 50}),
     Round({"ja published": 1200, "en published": 400, "ja edits": 250, "en edits": 50, "en school": 630}),
@@ -35,7 +41,10 @@ ROUNDS = [
     Round(MIXED, (0.9, 0.7)),
     Round(CLOSING, (0.7, 0.35)),
     Round(CLOSING, (0.35, 0.0)),
+    *(Round(TUTORED, rates, tutored=True) for rates in pairwise(TUTORED_RATES)),
 ]
+# Each stage ends in files that could ship, and the next starts from those.
+STAGES = [range(7), range(7, len(ROUNDS))]
 EXTRA_SOURCES = {"ja": ["jnlp", "ict_whitepaper"], "en": []}
 QUANTISING_WINDOWS, HELD_OUT_WINDOWS = 12, 500
 PLANTED_KINDS = {"published": Drawing(2, 0.12), "unmarked": Drawing(2, 0.12), "connectives": Drawing(8, 0.6)}
