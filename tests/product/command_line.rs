@@ -16,7 +16,7 @@ fn exit_codes_tell_warnings_from_advice_and_from_errors() {
     assert!(clean.code == 0 && clean.out.contains("paragraph-break"), "{clean:?}");
     assert_eq!(folder.run("check essay.md").code, 1);
     let partly = folder.run("check missing.md essay.md");
-    partly.fails_with("cannot check missing.md: No such file");
+    partly.fails_with("cannot check missing.md: ");
     assert!(partly.out.contains("repeated-sentence"));
 }
 
@@ -131,7 +131,7 @@ fn broken_models_are_refused_with_the_cause() {
         ("newer", "format version 7"),
         ("cut", "damaged"),
         ("huge-header", "damaged"),
-        ("none", "No such file"),
+        ("none", "(os error 2)"),
         (".", "not a regular file"),
     ] {
         folder.run(&format!("check --model {name} essay.md")).fails_with(cause);

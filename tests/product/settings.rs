@@ -55,7 +55,7 @@ fn check_honours_the_file_and_flags_win_over_it() {
     let rows = folder.run("check --format json .").rows();
     assert!(
         rows.len() == 1
-            && rows[0]["path"] == "./final/b.md"
+            && rows[0]["path"].as_str().unwrap().replace('\\', "/") == "./final/b.md"
             && rows[0]["message"].as_str().unwrap().starts_with("This")
     );
     assert!(folder.run("check --locale ja final").out.contains("文前"));

@@ -38,7 +38,7 @@ fn documents_that_were_not_read_are_named() {
     }
     folder.run("report essay.md -o map.html");
     for command in ["check .", "check --format json .", "scores ."] {
-        let err = folder.run(command).err;
+        let err = folder.run(command).err.replace('\\', "/");
         let unread: Vec<&str> =
             err.lines().filter_map(|line| Some(line.split_once(": not read")?.0)).collect();
         assert_eq!(

@@ -55,7 +55,7 @@ fn class() -> Folder {
     for name in ["class/aoki.docx", "class/late/aoki.docx"] {
         folder.write(name, word_file(JAPANESE));
     }
-    for name in ["class/aoki.md", "class/index.md", "class/a#<b>.md"] {
+    for name in ["class/aoki.md", "class/index.md", "class/a#&b.md"] {
         folder.write(name, ENGLISH);
     }
     folder
@@ -79,8 +79,8 @@ fn a_folder_gets_an_index_and_pages_and_copies_and_a_bad_file_stops_nothing() {
         );
     }
     for expected in [
-        "a%23%3Cb%3E.md.html",
-        "a#&lt;b&gt;.md",
+        "a%23%26b.md.html",
+        "a#&amp;b.md",
         "Repetition 1",
         " words",
         " characters",
