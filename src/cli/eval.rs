@@ -11,7 +11,7 @@ use crate::project::{Layers, Project};
 use crate::training::corpus::Corpus;
 use crate::training::paper::{coherence_tables, segmentation_tables};
 use crate::training::table::Table;
-use crate::training::{connectives, gold, marked, network, treebank};
+use crate::training::{gold, marked, network, published, treebank};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,7 +20,7 @@ pub struct Arguments {
     /// `default`, `paper`, or the path of a model file
     #[arg(long, global = true, default_value = "default")]
     model: String,
-    /// For `marked` and `connectives`; the rest measure the quick model
+    /// For `marked` and `published`; the rest measure the quick model
     #[arg(long, global = true, value_enum)]
     depth: Option<Depth>,
     /// The same seed and data give the same tables
@@ -36,8 +36,8 @@ enum Experiment {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
-    /// Measure how often the relation of a hidden connective is guessed
-    Connectives {
+    /// Count the findings on published prose, and guess its hidden connectives
+    Published {
         /// Corpus files that the model was not trained on
         #[arg(required = true)]
         paths: Vec<PathBuf>,
@@ -82,8 +82,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (models, seed) = (&project.scorers.quick, arguments.seed);
     let tables: Vec<Table> = match &arguments.experiment {
         Experiment::Marked { paths } => vec![marked::table(paths, &project)?],
-        Experiment::Connectives { paths, passages } => {
-            vec![connectives::table(paths, *passages, &project, seed)?]
+        Experiment::Published { paths, passages } => {
+            vec![published::table(paths, *passages, &project, seed)?]
         }
         Experiment::Faults { paths } => {
             let corpus = Corpus::read(paths, None)?;

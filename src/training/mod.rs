@@ -1,6 +1,5 @@
 //! Corpora, planted faults, fitting and evaluation. The only user of smartcore.
 
-pub mod connectives;
 pub mod corpus;
 mod documents;
 pub mod gold;
@@ -11,6 +10,7 @@ pub mod network;
 pub mod paper;
 mod planting;
 mod progress;
+pub mod published;
 pub mod table;
 pub mod treebank;
 mod trials;

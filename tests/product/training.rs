@@ -176,3 +176,31 @@ fn roles_are_scored_against_a_treebank() {
             .contains("| Subject or topic | 0.500 | 1.000 |\n| Object | 1.000 | 1.000 |")
     );
 }
+
+#[test]
+fn warnings_are_measured_against_marks() {
+    let folder = Folder::new();
+    let sentences = json!([
+        { "text": "朝から雨だった。" },
+        { "text": "しかし、出かけた。" },
+        { "text": "しかし、店は休みだった。", "marks": ["wrong-connective"] },
+        { "text": "家に帰った。", "marks": ["leap"] },
+    ]);
+    folder.write("class.jsonl", json!({ "paragraphs": [sentences] }).to_string());
+    let table = folder.run("eval marked class.jsonl --depth quick").out;
+    let row: Vec<&str> = table.lines().last().unwrap().split(" | ").collect();
+    assert_eq!(row[3..5], ["1.000", "0.500"], "{table}");
+}
+
+#[test]
+fn published_prose_gets_the_warnings_that_check_gives_it() {
+    let folder = Folder::with_defaults();
+    let text: String = (0..40).map(|day| format!("しかし、{day}日目も店は休みだった。")).collect();
+    folder.write("a.txt", &text);
+    folder.write("corpus.jsonl", json!({ "group": "a", "sections": [{ "paragraphs": [text] }] }).to_string());
+    let rows = folder.run("check --depth quick --format json a.txt").rows();
+    let warnings = rows.iter().filter(|row| row["rule"] != "paragraph-break").count();
+    let table = folder.run("eval published corpus.jsonl --depth quick").out;
+    let wanted = format!("| All 40 sentences | {:.3} |", 2.5 * warnings as f32);
+    assert!(warnings > 0 && table.contains(&wanted), "{warnings} warnings, but {table}");
+}

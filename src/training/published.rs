@@ -1,5 +1,5 @@
-//! Measures how well the whole product, at the depth that the settings choose, guesses the connectives
-//! of published prose. Nothing here feeds training.
+//! Measures the whole product on published prose, at the depth that the settings choose: how often it
+//! speaks, and how well it guesses a hidden connective. Nothing here feeds training.
 
 use std::path::PathBuf;
 
@@ -17,8 +17,23 @@ use crate::language::Relation;
 use crate::project::Project;
 use crate::prose::Format;
 
-/// The bounds of a passage that connectives are taken from.
+/// The bounds of a passage.
 const PASSAGE_BYTES: std::ops::Range<usize> = 1000..3000;
+
+struct Passage {
+    sentences: usize,
+    warnings: usize,
+    advice: usize,
+    ranks: Vec<usize>,
+}
+
+fn figures(passages: &[Passage]) -> impl Iterator<Item = f32> {
+    let total = |count: fn(&Passage) -> usize| passages.iter().map(count).sum::<usize>() as f32;
+    let counts = [total(|passage| passage.warnings), total(|passage| passage.advice)];
+    let rates = counts.map(|count| 100.0 * count / total(|passage| passage.sentences));
+    let ranks = Vec::from_iter(passages.iter().flat_map(|passage| passage.ranks.iter().copied()));
+    rates.into_iter().chain(top_1_and_3(&ranks))
+}
 
 /// For each connective, the rank of its relation among the guesses made without seeing it.
 fn ranks(analysis: &Analysis) -> Vec<usize> {
@@ -40,8 +55,8 @@ fn ranks(analysis: &Analysis) -> Vec<usize> {
 }
 
 pub fn table(paths: &[PathBuf], passages: usize, project: &Project, seed: u64) -> Result<Table> {
-    let (mut table, mut pooled) =
-        (Table::new("Relation of a hidden connective", ["Source", "Top 1", "Top 3"]), Vec::new());
+    let headings = ["Source", "Warnings per 100", "Advice per 100", "Connective, top 1", "Connective, top 3"];
+    let (mut table, mut pooled) = (Table::new("Published prose", headings), Vec::new());
     for path in paths {
         let sections = rows::<Record>(path)?.into_iter().flat_map(|document| document.sections);
         let mut texts: Vec<String> = sections.map(|section| section.paragraphs.join("\n\n")).collect();
@@ -49,12 +64,15 @@ pub fn table(paths: &[PathBuf], passages: usize, project: &Project, seed: u64) -
         texts.shuffle(&mut random(seed, 0));
         let read = |text: &String| {
             let opening = text[..text.floor_char_boundary(PASSAGE_BYTES.end)].to_owned();
-            Ok(ranks(&Analysis::once(opening, Format::Plain, project)?))
+            let analysis = Analysis::once(opening, Format::Plain, project)?;
+            let (warnings, advice) = (analysis.warnings().count(), analysis.advice().count());
+            Ok(Passage { sentences: analysis.essay.len(), warnings, advice, ranks: ranks(&analysis) })
         };
-        let ranks = texts.par_iter().take(passages).map(read).collect::<Result<Vec<_>>>()?.concat();
-        table.row(name(path), top_1_and_3(&ranks));
-        pooled.extend(ranks);
+        let read = texts.par_iter().take(passages).map(read).collect::<Result<Vec<_>>>()?;
+        table.row(name(path), figures(&read));
+        pooled.extend(read);
     }
-    table.row(format!("All {} connectives", pooled.len()), top_1_and_3(&pooled));
+    let sentences: usize = pooled.iter().map(|passage| passage.sentences).sum();
+    table.row(format!("All {sentences} sentences"), figures(&pooled));
     Ok(table)
 }
