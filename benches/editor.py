@@ -9,6 +9,10 @@ from pathlib import Path
 from typing import Any, Self
 
 Json = dict[str, Any]
+CAPABILITIES: Json = {
+    "workspace": {"applyEdit": True, "inlayHint": {"refreshSupport": True}},
+    "textDocument": {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}},
+}
 
 
 def position(text: str, offset: int) -> Json:
@@ -28,7 +32,7 @@ class Editor:
         self.texts: dict[str, str] = {}
         self.sent = self.arrived = 0.0
         self.version = 0
-        self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": {}})
+        self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": CAPABILITIES})
         self.send({"method": "initialized", "params": {}})
 
     def __enter__(self) -> Self:

@@ -89,7 +89,7 @@ pub fn coverage(coverage: &Coverage) -> String {
         Unjudged::Quoted => format!("{count} in dialogue or quotations"),
         Unjudged::Unfinished => format!("{count} with no final stop"),
         Unjudged::ShortSection => format!("{count} in sections of under {FEWEST_SENTENCES} sentences"),
-        Unjudged::OpensSection => format!("{count} at the start of a section or list item"),
+        Unjudged::OpensSection => format!("{count} at the start of a section"),
         Unjudged::Overlong => format!("{count} too long"),
     };
     let judged = format!("Sentences judged: {} of {}.", coverage.judged, coverage.sentences());

@@ -12,6 +12,9 @@ use crate::essay::Alignment;
 use crate::language::{Relation, word_key};
 use crate::scores::Score;
 
+/// A sentence that opens a passage follows from no other, and can only be off its subject.
+pub(super) const OF_AN_OPENER: [Score; 3] = [Score::Doubt, Score::Alarm, Score::Of(Rule::OffTopic)];
+
 /// A verdict, and where it was made.
 pub(super) struct Late {
     /// The key of its window, and its line there.
@@ -146,8 +149,7 @@ impl Scored {
         let verdicts = if is_idle { vec![Verdict::default()] } else { reader.read(&window, cancelled)? };
         let late = |(index, mut verdict): (usize, Verdict)| {
             if self.essay.marks(index).opens_section {
-                let kept = [Score::Doubt, Score::Alarm, Rule::OffTopic.into()];
-                let scores = verdict.scores.only(if judges_opener { &kept } else { &[] });
+                let scores = verdict.scores.only(if judges_opener { &OF_AN_OPENER } else { &[] });
                 verdict = Verdict { scores, ..Verdict::default() };
             }
             Arc::new(Late { made_at: unread.place_of(index), verdict })

@@ -22,7 +22,7 @@ use crate::model::Encoding;
 use crate::model::trace::Trace;
 use crate::prose::Syntax;
 use crate::scores::Scores;
-use close::Late;
+use close::{Late, OF_AN_OPENER};
 
 /// What the scorers make of a sentence on its own. It is kept while the sentence is unchanged.
 struct Prepared {
@@ -91,7 +91,7 @@ impl Scored {
         let marks = self.essay.marks(index);
         match self.verdict(index) {
             // A list item or a note is a passage of its own, and need not follow from the text above it.
-            Some(_) if marks.aside && marks.opens_paragraph => Scores::NONE,
+            Some(verdict) if marks.aside && marks.opens_paragraph => verdict.scores.only(&OF_AN_OPENER),
             Some(verdict) => verdict.scores,
             None if self.is_read_closely(index) => self.quick[index].only(&[Rule::ParagraphBreak.into()]),
             None => self.quick[index],

@@ -358,3 +358,13 @@ fn dialogue_short_texts_and_unfinished_sentences_are_left_alone() {
     assert_quiet(&typing);
     assert_eq!(all_scores(&typing)[..4], all_scores(&analyse(&clean, Format::Markdown)));
 }
+
+#[test]
+fn a_list_item_may_be_off_topic_but_need_not_follow_from_the_one_before() {
+    let frame = "The town has one library. Many children read there.\n\n- The staff are kind to them.\n- @\n";
+    let rules = |rule: Rule| {
+        let analysis = judged(frame, "My cat sleeps all day long.", Verdict::of(rule));
+        Vec::from_iter(analysis.warnings().map(|warning| warning.finding.rule))
+    };
+    assert_eq!((rules(OffTopic), rules(MissingLink)), (vec![OffTopic], vec![]));
+}

@@ -64,7 +64,7 @@ fn every_way_of_checking_says_what_was_judged_and_what_was_not() {
     );
     folder.write("a.md", &text);
     let counts = "Sentences judged: 3 of 11. Not judged: 1 with the rules switched off, 1 in dialogue or quotations, \
-                  1 with no final stop, 3 in sections of under 5 sentences, 1 at the start of a section or list item, 1 too long.";
+                  1 with no final stop, 3 in sections of under 5 sentences, 1 at the start of a section, 1 too long.";
     for flags in ["", " --diff", " --fix", " --format json"] {
         let piped = folder.pipe(&format!("check --input-format markdown{flags}"), &text);
         for run in [piped, folder.run(&format!("check a.md{flags}"))] {

@@ -81,7 +81,8 @@ def ship(network: Network, data: Data, maker: Maker, stage: int, folder: Path) -
     folder.mkdir(exist_ok=True)
     maker.rng.seed(0)
     samples = data.for_quantising(maker)
-    shipping.write_encoder(*(quantised(network, half, samples) for half in ("lower", "upper")), folder)
+    lower, upper = (quantised(network, half, samples) for half in ("lower", "upper"))
+    shipping.write_encoder(lower, upper, folder)
     witness = maker.of_marked(data.passages("ja written")[:1], 0.0)[0]
     shipping.write_witness(network.eval(), witness, folder)
     shipping.write_head(network, witness, folder)
