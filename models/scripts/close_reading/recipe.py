@@ -28,9 +28,10 @@ MIXED |= {"en labelled": 560, "en school": 110, "ja written": 500, "en written":
 # Japanese connectives and paragraphs are the slowest to learn.
 CLOSING = {"ja published": 750, "ja connectives": 900, "en published": 250, "en unmarked": 40, "ja edits": 40}
 CLOSING |= {"en labelled": 420, "en school": 60, "ja written": 250, "en written": 110}
-TUTORED = {"ja published": 520, "ja connectives": 220, "ja written": 190, "ja edits": 40}
-TUTORED |= {"en published": 130, "en unmarked": 20, "en labelled": 260, "en school": 60, "en written": 60}
-TUTORED_RATES = [0.8, 0.75, 0.65, 0.5, 0.35, 0.18, 0.0]
+# Marks that are seen a third time are learned by heart, so the second stage turns to new ones.
+TUTORED = {"ja published": 470, "ja connectives": 250, "ja written": 60, "ja edits": 25}
+TUTORED |= {"en published": 110, "en unmarked": 15, "en written": 20}
+TUTORED_RATES = [0.8, 0.75, 0.65, 0.55, 0.42, 0.28, 0.14, 0.0]
 ROUNDS = [
     Round({"ja published": 1200, "en published": 400, "en unmarked": 100, "ja edits": 250, "en edits": 50}),
     Round({"ja published": 1200, "en published": 400, "ja edits": 250, "en edits": 50, "en school": 630}),
@@ -41,10 +42,12 @@ ROUNDS = [
     Round(MIXED, (0.9, 0.7)),
     Round(CLOSING, (0.7, 0.35)),
     Round(CLOSING, (0.35, 0.0)),
-    *(Round(TUTORED, rates, tutored=True) for rates in pairwise(TUTORED_RATES)),
+    Round(TUTORED | {"en labelled": 150}, (0.8, 0.8), tutored=True),
+    *(Round(TUTORED | {"en fresh": 252}, rates, tutored=True) for rates in pairwise(TUTORED_RATES)),
 ]
 # Each stage ends in files that could ship, and the next starts from those.
 STAGES = [range(7), range(7, len(ROUNDS))]
+OWN_MARKS = {"labelled": "school-marks.txt", "fresh": "school-marks-fresh.txt"}
 EXTRA_SOURCES = {"ja": ["jnlp", "ict_whitepaper"], "en": []}
 QUANTISING_WINDOWS, HELD_OUT_WINDOWS = 12, 500
 PLANTED_KINDS = {"published": Drawing(2, 0.12), "unmarked": Drawing(2, 0.12), "connectives": Drawing(8, 0.6)}
@@ -77,8 +80,8 @@ class Data:
                 return texts.written(language)
             case "unmarked":
                 return texts.published(marked / "unmarked/school.jsonl.xz", language)
-            case "labelled":
-                return texts.labelled_school(marked / "unmarked/school.jsonl.xz")
+            case "labelled" | "fresh":
+                return texts.labelled_school(marked / "unmarked/school.jsonl.xz", OWN_MARKS[name])
             case _:
                 return texts.marked(marked / "train/school_model.jsonl.xz", language)
 

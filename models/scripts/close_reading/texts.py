@@ -107,10 +107,10 @@ def put_mark(sentences: list[Sentence], number: int, mark: str) -> None:
         sentence.partner = sentences[int(parts["partner"]) - 1]
 
 
-def labelled_school(unmarked: Path) -> list[Passage]:
+def labelled_school(unmarked: Path, name: str) -> list[Passage]:
     """Our marks on school essays, whose text is not in the repository."""
-    lines = (OWN_DATA / "school-marks.txt").read_text().splitlines()
-    marks_by_id = {name: marks for name, *marks in map(str.split, lines)}
+    lines = (OWN_DATA / name).read_text().splitlines()
+    marks_by_id = {essay: marks for essay, *marks in map(str.split, lines)}
     passages = []
     for essay in rows(unmarked):
         if essay["id"] in marks_by_id:
