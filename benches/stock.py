@@ -15,15 +15,25 @@ GRAPH = Path("target/xlm-roberta-base-int8.onnx")
 MOST_TOKENS = 510
 
 
+class States(torch.nn.Module):
+    """The exporter would pass each of the model's optional arguments by position."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.model = transformers.AutoModel.from_pretrained(
+            PRETRAINED, add_pooling_layer=False, attn_implementation="eager"
+        )
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        return self.model(input_ids=tokens).last_hidden_state
+
+
 def export() -> None:
-    model = transformers.AutoModel.from_pretrained(
-        PRETRAINED, add_pooling_layer=False, attn_implementation="eager"
-    )
     with tempfile.TemporaryDirectory() as folder:
         floats, sample = Path(folder, "floats.onnx"), torch.full((1, 8), 5)
         axes = {"input_ids": {1: "tokens"}}
         torch.onnx.export(
-            model.eval(), (sample,), floats, input_names=list(axes), dynamic_axes=axes, dynamo=False
+            States().eval(), (sample,), floats, input_names=list(axes), dynamic_axes=axes, dynamo=False
         )
         quantize_dynamic(floats, GRAPH)
 

@@ -25,8 +25,9 @@ from fitting import Fitter
 from huggingface_hub import hf_hub_download
 from network import Network
 from product import describe
+from pruning import prune
 from quantising import quantised
-from recipe import ROUNDS, STAGES, Data
+from recipe import PRUNING_WINDOWS, QUANTISING_WINDOWS, ROUNDS, STAGES, Data
 from safetensors.torch import load_file
 from tutor import Tutor
 from vocabulary import Vocabulary
@@ -80,7 +81,7 @@ def train(network: Network, numbers: range, data: Data, maker: Maker, work: Path
 def ship(network: Network, data: Data, maker: Maker, stage: int, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     maker.rng.seed(0)
-    samples = data.for_quantising(maker)
+    samples = data.sample(QUANTISING_WINDOWS, maker)
     lower, upper = (quantised(network, half, samples) for half in ("lower", "upper"))
     shipping.write_encoder(lower, upper, folder)
     witness = maker.of_marked(data.passages("ja written")[:1], 0.0)[0]
@@ -114,14 +115,17 @@ def main() -> None:
     maker = Maker(arguments.binary.resolve(), words, Random(0))
     done = json.loads((SHIPPED / "manifest.json").read_text())["stage"] if arguments.resume else 0
     latest = SHIPPED
-    for stage, numbers in enumerate(STAGES[done:], done + 1):
-        folder = arguments.work / f"stage-{stage}"
+    for number, stage in enumerate(STAGES[done:], done + 1):
+        folder = arguments.work / f"stage-{number}"
         if not (folder / "manifest.json").exists():
             network = Network(pretrained(), words.rows)
-            if stage > 1:
+            if number > 1:
                 shipping.restore(network, latest)
-            train(network, numbers, data, maker, arguments.work)
-            ship(network, data, maker, stage, folder)
+            if stage.units:
+                maker.rng.seed(0)
+                prune(network, stage.units, data.sample(PRUNING_WINDOWS, maker))
+            train(network, stage.rounds, data, maker, arguments.work)
+            ship(network, data, maker, number, folder)
         latest = folder
     if latest != SHIPPED:
         shutil.copytree(latest, SHIPPED, dirs_exist_ok=True)

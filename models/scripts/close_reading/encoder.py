@@ -62,6 +62,10 @@ class Layer(nn.Module):
         self.narrow = linear(weights, f"{name}.output.dense")
         self.second_norm = norm(weights, f"{name}.output")
 
+    def resize(self, units: int) -> None:
+        """Makes room for weights with this many feed-forward units."""
+        self.widen, self.narrow = nn.Linear(WIDTH, units), nn.Linear(units, WIDTH)
+
     def forward(self, states: Tensor, windows: list[Window]) -> tuple[Tensor, list[Tensor]]:
         """The next states, and each window's attention."""
         projected, attended, attentions = self.attend(states), [], []

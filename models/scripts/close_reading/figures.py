@@ -19,7 +19,7 @@ def result(example: Example, logits: Logits) -> Result:
 
 
 def genre(example: Example) -> str:
-    is_planted = example.source not in ("school_model", "edits_model", "draft", "learner")
+    is_planted = example.source not in ("school_model", "edits_model", "draft", "learner", "rambling")
     return f"{example.language} {'planted' if is_planted else example.source}"
 
 

@@ -58,6 +58,18 @@ class Network(nn.Module):
         encoded = self.upper(self.lower(tokens, positions, windows), windows)
         return [(sentences.float(), pairs.float()) for sentences, pairs in encoded]
 
+    def inputs_of_linears(self, half: str, examples: list[Example]) -> Weights:
+        """What each linear layer of the lower or upper half receives."""
+        working = self.working_copy()
+        received: dict[str, list[Tensor]] = {}
+        for name, module in working.get_submodule(half).named_modules():
+            if isinstance(module, nn.Linear):
+                seen = received.setdefault(name, [])
+                module.register_forward_pre_hook(lambda _, inputs, seen=seen: seen.append(inputs[0]))
+        for example in examples:
+            working.encode([example])
+        return {name: torch.cat(seen) for name, seen in received.items()}
+
     def forward(self, examples: list[Example], trusts: list[float]) -> list[Logits]:
         return [
             self.head(*encoded, torch.from_numpy(e.connectives), torch.from_numpy(e.facts), e.familiar, trust)

@@ -69,18 +69,11 @@ def in_floats(found: Weights) -> Weights:
 @torch.no_grad()
 def quantised(network: Network, half: str, examples: list[Example]) -> Weights:
     """The lower or upper half of the encoder, with each layer fitted to what it receives on these examples."""
-    working, original = network.working_copy(), network.get_submodule(half)
-    received: dict[str, list[Tensor]] = {}
-    for name, module in working.get_submodule(half).named_modules():
-        if isinstance(module, nn.Linear):
-            seen = received.setdefault(name, [])
-            module.register_forward_pre_hook(lambda _, inputs, seen=seen: seen.append(inputs[0]))
-    for example in examples:
-        working.encode([example])
+    received, original = network.inputs_of_linears(half, examples), network.get_submodule(half)
     weights: Weights = original.state_dict()
     for name, module in original.named_modules():
         if isinstance(module, nn.Linear):
-            parts = integer_linear(module, torch.cat(received.pop(name)).float())
+            parts = integer_linear(module, received.pop(name).float())
         else:
             parts = integer_embedding(module) if isinstance(module, nn.Embedding) else {}
         weights |= {f"{name}.{part}": value.contiguous() for part, value in parts.items()}

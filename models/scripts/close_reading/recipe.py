@@ -23,33 +23,42 @@ class Round:
     tutored: bool = False
 
 
+@dataclass
+class Stage:
+    rounds: range
+    # If given, the trained layers are first pruned to this many feed-forward units.
+    units: int | None = None
+
+
 MIXED = {"ja published": 1000, "en published": 300, "en unmarked": 60, "ja edits": 130, "en edits": 40}
-MIXED |= {"en labelled": 560, "en school": 110, "ja written": 500, "en written": 240}
+MIXED |= {"en marks-1": 560, "en school": 110, "ja written": 500, "en written": 240}
 # Japanese connectives and paragraphs are the slowest to learn.
 CLOSING = {"ja published": 750, "ja connectives": 900, "en published": 250, "en unmarked": 40, "ja edits": 40}
-CLOSING |= {"en labelled": 420, "en school": 60, "ja written": 250, "en written": 110}
+CLOSING |= {"en marks-1": 420, "en school": 60, "ja written": 250, "en written": 110}
 # Marks that are seen a third time are learned by heart, so the second stage turns to new ones.
 TUTORED = {"ja published": 470, "ja connectives": 250, "ja written": 60, "ja edits": 25}
 TUTORED |= {"en published": 110, "en unmarked": 15, "en written": 20}
 TUTORED_RATES = [0.8, 0.75, 0.65, 0.55, 0.42, 0.28, 0.14, 0.0]
+RAMBLING = {"ja rambling": 290, "ja published": 400, "ja connectives": 220, "ja written": 35, "ja edits": 15}
+RAMBLING |= {"en marks-3": 94, "en published": 100, "en unmarked": 10, "en written": 15}
 ROUNDS = [
     Round({"ja published": 1200, "en published": 400, "en unmarked": 100, "ja edits": 250, "en edits": 50}),
     Round({"ja published": 1200, "en published": 400, "ja edits": 250, "en edits": 50, "en school": 630}),
     Round(
-        {"ja published": 1000, "en published": 350, "en unmarked": 100, "ja edits": 200, "en labelled": 850}
+        {"ja published": 1000, "en published": 350, "en unmarked": 100, "ja edits": 200, "en marks-1": 850}
     ),
     Round(MIXED, (1.0, 0.9)),
     Round(MIXED, (0.9, 0.7)),
     Round(CLOSING, (0.7, 0.35)),
     Round(CLOSING, (0.35, 0.0)),
-    Round(TUTORED | {"en labelled": 150}, (0.8, 0.8), tutored=True),
-    *(Round(TUTORED | {"en fresh": 252}, rates, tutored=True) for rates in pairwise(TUTORED_RATES)),
+    Round(TUTORED | {"en marks-1": 150}, (0.8, 0.8), tutored=True),
+    *(Round(TUTORED | {"en marks-2": 252}, rates, tutored=True) for rates in pairwise(TUTORED_RATES)),
+    *(Round(RAMBLING, rates, tutored=True) for rates in pairwise(TUTORED_RATES)),
 ]
 # Each stage ends in files that could ship, and the next starts from those.
-STAGES = [range(7), range(7, len(ROUNDS))]
-OWN_MARKS = {"labelled": "school-marks.txt", "fresh": "school-marks-fresh.txt"}
+STAGES = [Stage(range(7)), Stage(range(7, 15)), Stage(range(15, len(ROUNDS)), units=1792)]
 EXTRA_SOURCES = {"ja": ["jnlp", "ict_whitepaper"], "en": []}
-QUANTISING_WINDOWS, HELD_OUT_WINDOWS = 12, 500
+QUANTISING_WINDOWS, PRUNING_WINDOWS, HELD_OUT_WINDOWS = 12, 24, 500
 PLANTED_KINDS = {"published": Drawing(2, 0.12), "unmarked": Drawing(2, 0.12), "connectives": Drawing(8, 0.6)}
 PLANTED_WALL_SHARE, MARKED_WALL_SHARE = 0.35, 0.1
 
@@ -76,12 +85,12 @@ class Data:
                 return self.published[language]
             case "edits":
                 return texts.marked(marked / "train/edits_model.jsonl.xz", language)
-            case "written":
-                return texts.written(language)
+            case "written" | "rambling":
+                return texts.written(name, language)
             case "unmarked":
                 return texts.published(marked / "unmarked/school.jsonl.xz", language)
-            case "labelled" | "fresh":
-                return texts.labelled_school(marked / "unmarked/school.jsonl.xz", OWN_MARKS[name])
+            case "marks-1" | "marks-2" | "marks-3":
+                return texts.labelled_school(marked / "unmarked/school.jsonl.xz", f"school-{name}.txt")
             case _:
                 return texts.marked(marked / "train/school_model.jsonl.xz", language)
 
@@ -103,10 +112,10 @@ class Data:
         maker.rng.shuffle(examples)
         return examples
 
-    def for_quantising(self, maker: Maker) -> list[Example]:
+    def sample(self, windows_per_kind: int, maker: Maker) -> list[Example]:
         kinds = ("ja published", "en published", "ja written", "en school")
         drawn = [
-            passage for kind in kinds for passage in maker.rng.sample(self.passages(kind), QUANTISING_WINDOWS)
+            passage for kind in kinds for passage in maker.rng.sample(self.passages(kind), windows_per_kind)
         ]
         return maker.of_marked([planting.cut(passage, maker.rng).passage for passage in drawn], 0.0)
 

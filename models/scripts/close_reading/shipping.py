@@ -95,7 +95,8 @@ def read_head(folder: Path) -> Weights:
 
 def restore(network: Network, folder: Path) -> None:
     """The parts that are trained."""
-    network.upper.load_state_dict(
-        renumbered(in_floats(load_file(folder / "upper.safetensors")), -FROZEN_LAYERS)
-    )
+    upper = renumbered(in_floats(load_file(folder / "upper.safetensors")), -FROZEN_LAYERS)
+    for number, layer in enumerate(network.upper.layers):
+        layer.resize(len(upper[f"layers.{number}.widen.bias"]))
+    network.upper.load_state_dict(upper)
     network.head.load_state_dict(read_head(folder))

@@ -122,10 +122,10 @@ def labelled_school(unmarked: Path, name: str) -> list[Passage]:
     return passages
 
 
-def written(language: str) -> list[Passage]:
+def written(folder: str, language: str) -> list[Passage]:
     """Our own drafts: a paragraph a line, ` | ` between sentences, and marks in braces."""
     passages = []
-    for file in sorted(OWN_DATA.glob(f"written/{language}-*.txt")):
+    for file in sorted(OWN_DATA.glob(f"{folder}/{language}-*.txt")):
         for essay in file.read_text().strip().split("\n\n"):
             sentences: list[Sentence] = []
             for paragraph in essay.splitlines():
