@@ -12,7 +12,7 @@ use rten_tensor::Matrix;
 use rten_vecmath::{Exp, Sum, SumSquare};
 
 use super::integers::Weights;
-use super::layers::{Embeddings, Layer, Room, WIDTH, product};
+use super::layers::{Embeddings, Layer, WIDTH, product};
 use super::vocabulary::END;
 
 const LAYERS: usize = 8;
@@ -95,7 +95,7 @@ impl Encoder {
         };
         let rows: Vec<Range<usize>> = rows.iter().map(append).collect();
         tokens.push(END);
-        let (mut states, mut room) = (self.embeddings.states(&tokens), Room::new(tokens.len()));
+        let (mut states, mut room) = (self.embeddings.states(&tokens), vec![0.0; tokens.len() * 3 * WIDTH]);
         let mut features = Vec::new();
         for (number, layer) in self.layers.iter().enumerate() {
             if cancelled.load(Ordering::Relaxed) {

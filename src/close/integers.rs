@@ -1,15 +1,12 @@
 //! The encoder's weights, which are whole numbers, and the products that they take part in.
 //! `models/scripts/close_reading/quantising.py` writes them.
 
-use std::mem::MaybeUninit;
-
 use anyhow::{Context, Result, ensure};
 use multiversion::multiversion;
-use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix};
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_vecmath::MinMax;
+use rten_vecmath::{ExtendInit, MinMax};
 use safetensors::SafeTensors;
 
 /// Added to a small number, it leaves the nearest whole number in the lowest bits.
@@ -83,7 +80,7 @@ struct Grid {
 /// A layer's outputs, which stay whole numbers until a token's are asked for.
 pub struct Product<'a> {
     layer: &'a Linear,
-    integers: &'a [i32],
+    integers: Vec<i32>,
     grids: Vec<Grid>,
 }
 
@@ -131,28 +128,25 @@ impl Linear {
     }
 
     /// `add_inputs` is given each token's number, and zeros to add its inputs to.
-    pub fn apply<'a>(
-        &'a self,
-        tokens: usize,
-        room: &'a mut [MaybeUninit<i32>],
-        add_inputs: impl Fn(usize, &mut [f32]) + Sync,
-    ) -> Product<'a> {
-        let width = self.evening.len();
-        let mut bytes = vec![0; tokens * width];
-        let round_token = |inputs: &mut Vec<f32>, (token, bytes): (usize, &mut [u8])| {
+    pub fn apply(&self, tokens: usize, add_inputs: impl Fn(usize, &mut [f32])) -> Product<'_> {
+        let (width, size) = (self.evening.len(), tokens * self.biases.len());
+        let (mut bytes, mut inputs) = (vec![0; tokens * width], vec![0.0; width]);
+        let round_token = |(token, bytes): (usize, &mut [u8])| {
             inputs.fill(0.0);
-            add_inputs(token, inputs);
-            round(self, inputs, bytes)
+            add_inputs(token, &mut inputs);
+            round(self, &mut inputs, bytes)
         };
-        let grids =
-            bytes.par_chunks_mut(width).enumerate().map_init(|| vec![0.0; width], round_token).collect();
-        let integers = GemmExecutor::<u8, i8, i32>::new().gemm_uninit(
-            &mut room[..tokens * self.biases.len()],
-            GemmInputA::Unpacked(Matrix::from_data([tokens, width], &bytes[..])),
-            GemmInputB::Packed(&self.packed),
-            GemmUninitOptions::default(),
-        );
-        Product { layer: self, integers: integers.expect("the shapes agree"), grids }
+        let grids = bytes.chunks_mut(width).enumerate().map(round_token).collect();
+        let (executor, mut integers) = (GemmExecutor::<u8, i8, i32>::new(), Vec::with_capacity(size));
+        // Otherwise they are packed again for each block of outputs.
+        let bytes = executor.prepack_a(Matrix::from_data([tokens, width], &bytes[..]));
+        integers.extend_init(|room| {
+            let (a, b) = (GemmInputA::Packed(&bytes), GemmInputB::Packed(&self.packed));
+            executor
+                .gemm_uninit(&mut room[..size], a, b, GemmUninitOptions::default())
+                .expect("the shapes agree")
+        });
+        Product { layer: self, integers, grids }
     }
 }
 

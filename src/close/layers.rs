@@ -1,7 +1,5 @@
 //! XLM-R's embeddings and layers. `models/scripts/close_reading/encoder.py` trains the same.
 
-use std::mem::MaybeUninit;
-
 use anyhow::Result;
 use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions};
@@ -10,12 +8,15 @@ use rten_tensor::Matrix;
 use rten_tensor::prelude::*;
 use rten_vecmath::{ExtendInit, Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 
-use super::integers::{Embedding, Linear, Weights};
+use super::integers::{Embedding, Linear, Product, Weights};
 
 pub const WIDTH: usize = 768;
 const HEAD_WIDTH: usize = 64;
 const HEADS: usize = WIDTH / HEAD_WIDTH;
-const INNER_WIDTH: usize = 4 * WIDTH;
+/// A thread takes this many tokens at most through a layer's products, so that they stay in its cache.
+const LARGEST_BLOCK: usize = 128;
+/// Fewer would not pay for reading the weights.
+const SMALLEST_BLOCK: usize = 32;
 const NORM_EPSILON: f32 = 1e-5;
 
 /// The product of two matrices, times `alpha`.
@@ -41,8 +42,8 @@ impl Norm {
     }
 
     /// Normalises each token's state, once `add` has added to it.
-    fn after(&self, states: &mut [f32], add: impl Fn(usize, &mut [f32]) + Sync) {
-        states.par_chunks_mut(WIDTH).enumerate().for_each(|(token, state)| {
+    fn after(&self, states: &mut [f32], add: impl Fn(usize, &mut [f32])) {
+        for (token, state) in states.chunks_mut(WIDTH).enumerate() {
             add(token, state);
             let mean = Sum::new(state).dispatch() / WIDTH as f32;
             let variance = SumSquareSub::new(state, mean).dispatch() / WIDTH as f32;
@@ -54,7 +55,7 @@ impl Norm {
                 element_bias: Some(&self.biases),
             };
             Normalize::new_mut(state, options).dispatch();
-        });
+        }
     }
 }
 
@@ -80,19 +81,14 @@ impl Embeddings {
     }
 }
 
-/// Where a layer's products go. One serves every layer of a window.
-pub struct Room {
-    wide: Box<[MaybeUninit<i32>]>,
-    narrow: Box<[MaybeUninit<i32>]>,
-    /// Each token's queries, keys and values.
-    projected: Vec<f32>,
+/// The tokens in a block, so that every thread gets as many blocks.
+fn block_size(tokens: usize) -> usize {
+    let blocks = tokens.div_ceil(LARGEST_BLOCK).next_multiple_of(rayon::current_num_threads());
+    tokens.div_ceil(blocks).next_multiple_of(8).max(SMALLEST_BLOCK)
 }
 
-impl Room {
-    pub fn new(tokens: usize) -> Self {
-        let [wide, narrow] = [INNER_WIDTH, WIDTH].map(|width| Box::new_uninit_slice(tokens * width));
-        Self { wide, narrow, projected: vec![0.0; tokens * 3 * WIDTH] }
-    }
+fn applied<'a>(linear: &'a Linear, states: &[f32]) -> Product<'a> {
+    linear.apply(states.len() / WIDTH, |token, copy| copy.copy_from_slice(&states[token * WIDTH..][..WIDTH]))
 }
 
 pub struct Layer {
@@ -120,22 +116,25 @@ impl Layer {
 
     /// Moves the states on, and returns what `observe` makes of each head's attention. A head is
     /// finished before the next begins, so its attention never leaves the processor's cache.
+    /// `room` has space for each token's queries, keys and values.
     pub fn apply<T: Send>(
         &self,
         states: &mut [f32],
-        room: &mut Room,
+        room: &mut [f32],
         observe: impl Fn(&[f32]) -> T + Sync,
     ) -> Vec<T> {
         let tokens = states.len() / WIDTH;
-        let state = |states: &[f32], token: usize, copy: &mut [f32]| {
-            copy.copy_from_slice(&states[token * WIDTH..][..WIDTH]);
-        };
-        let projected = self.attend.apply(tokens, &mut room.wide, |token, copy| state(states, token, copy));
-        room.projected.par_chunks_mut(3 * WIDTH).enumerate().for_each(|(token, values)| {
-            values.fill(0.0);
-            projected.add_to(token, values);
-        });
-        let projected = Matrix::from_data([tokens, 3 * WIDTH], &room.projected[..]);
+        let block = block_size(tokens);
+        states.par_chunks(block * WIDTH).zip(room.par_chunks_mut(block * 3 * WIDTH)).for_each(
+            |(states, room)| {
+                let projected = applied(&self.attend, states);
+                for (token, values) in room.chunks_mut(3 * WIDTH).enumerate() {
+                    values.fill(0.0);
+                    projected.add_to(token, values);
+                }
+            },
+        );
+        let projected = Matrix::from_data([tokens, 3 * WIDTH], &*room);
         let attend = |head: usize| {
             let starts = [0, 1, 2].map(|part| part * WIDTH + head * HEAD_WIDTH);
             let [queries, keys, values] =
@@ -147,18 +146,25 @@ impl Layer {
             (product(Matrix::from_data([tokens, tokens], &attention[..]), values, 1.0), observe(&attention))
         };
         let (heads, observed): (Vec<Vec<f32>>, Vec<T>) = (0..HEADS).into_par_iter().map(attend).unzip();
-        let merged = self.merge.apply(tokens, &mut room.narrow, |token, inputs| {
-            for (part, head) in inputs.chunks_mut(HEAD_WIDTH).zip(&heads) {
-                part.copy_from_slice(&head[token * HEAD_WIDTH..][..HEAD_WIDTH]);
+        let blocks = states.par_chunks_mut(block * WIDTH).enumerate();
+        blocks.for_each(|(number, states)| self.finish(states, &heads, number * block));
+        observed
+    }
+
+    /// What follows attention, for a block that starts at the token `first`.
+    fn finish(&self, states: &mut [f32], heads: &[Vec<f32>], first: usize) {
+        let tokens = states.len() / WIDTH;
+        let merged = self.merge.apply(tokens, |token, inputs| {
+            for (part, head) in inputs.chunks_mut(HEAD_WIDTH).zip(heads) {
+                part.copy_from_slice(&head[(first + token) * HEAD_WIDTH..][..HEAD_WIDTH]);
             }
         });
         self.first_norm.after(states, |token, state| merged.add_to(token, state));
-        let widened = self.widen.apply(tokens, &mut room.wide, |token, copy| state(states, token, copy));
-        let narrowed = self.narrow.apply(tokens, &mut room.narrow, |token, inputs| {
+        let widened = applied(&self.widen, states);
+        let narrowed = self.narrow.apply(tokens, |token, inputs| {
             widened.add_to(token, inputs);
             Gelu {}.map_mut(inputs);
         });
         self.second_norm.after(states, |token, state| narrowed.add_to(token, state));
-        observed
     }
 }

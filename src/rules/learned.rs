@@ -40,6 +40,9 @@ fn likeliest(scored: &Scored, index: usize) -> Option<Explanation> {
 }
 
 fn detect(scored: &Scored, index: usize, settings: &Settings) -> Option<Finding> {
+    if scored.awaits_verdict(index) {
+        return None;
+    }
     let scores = scored.scores(index);
     let (alarm, least) = (scores.get(Score::Alarm)?, scored.thresholds(index, settings.sensitivity));
     if alarm <= least.get(Score::Alarm)? {

@@ -110,7 +110,7 @@ impl Scored {
             connective: essay.parsed(index).cues.connective,
             marks: essay.marks(index),
             closes_section: index + 1 == essay.len() || essay.marks(index + 1).opens_section,
-            quick: &self.quick[index],
+            quick: self.quick_scores(index),
         };
         let (language, heading) = (essay.language(shown.start), essay.prose.heading(shown.start));
         Window { language, heading, lines: shown.map(line).collect() }

@@ -23,6 +23,7 @@ use crate::model::trace::Trace;
 use crate::prose::Syntax;
 use crate::scores::Scores;
 use close::{Late, OF_AN_OPENER};
+use quick::Postponed;
 
 /// What the scorers make of a sentence on its own. It is kept while the sentence is unchanged.
 struct Prepared {
@@ -35,7 +36,9 @@ pub struct Scored {
     pub essay: Arc<Essay>,
     scorers: Scorers,
     prepared: Arc<Vec<Arc<Prepared>>>,
+    /// Out of date for the sentences in `postponed`.
     quick: Arc<Vec<Scores>>,
+    postponed: Arc<Postponed>,
     /// Empty unless the papers' models are in use.
     traces: Arc<Vec<Trace>>,
     /// Empty at quick depth.
@@ -73,6 +76,7 @@ impl Scored {
             scorers,
             prepared,
             quick: Arc::default(),
+            postponed: Arc::default(),
             traces: Arc::default(),
             late: Vec::new(),
         };
@@ -93,9 +97,16 @@ impl Scored {
             // A list item or a note is a passage of its own, and need not follow from the text above it.
             Some(verdict) if marks.aside && marks.opens_paragraph => verdict.scores.only(&OF_AN_OPENER),
             Some(verdict) => verdict.scores,
-            None if self.is_read_closely(index) => self.quick[index].only(&[Rule::ParagraphBreak.into()]),
+            None if self.is_read_closely(index) => {
+                self.quick_scores(index).only(&[Rule::ParagraphBreak.into()])
+            }
             None => self.quick[index],
         }
+    }
+
+    /// Whether the scorer that gives this sentence's warnings has yet to judge it.
+    pub fn awaits_verdict(&self, index: usize) -> bool {
+        self.is_read_closely(index) && self.verdict(index).is_none()
     }
 
     /// The least scores for a warning on this sentence.

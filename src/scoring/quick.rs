@@ -1,8 +1,8 @@
 //! Runs the quick scorer: on what an edit made stale, and on arrangements that a fix might make.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
@@ -18,13 +18,49 @@ pub const FEWEST_SENTENCES: usize = 5;
 /// A fault upsets the scores of sentences this near.
 pub const SHADOW: usize = 2;
 
+/// The sentences near an edit that a close reading will judge. No warning waits for their quick scores,
+/// so those are worked out when they are first asked for.
+#[derive(Default)]
+pub(super) struct Postponed {
+    sentences: Vec<usize>,
+    scores: OnceLock<Vec<Scores>>,
+}
+
+impl Postponed {
+    fn place_of(&self, index: usize) -> Option<usize> {
+        self.sentences.binary_search(&index).ok()
+    }
+}
+
 impl Scored {
     pub fn quick_scorer(&self, index: usize) -> &dyn Scorer {
         self.scorers.quick(self.essay.language(index))
     }
 
     pub fn quick_scores(&self, index: usize) -> &Scores {
-        &self.quick[index]
+        let Postponed { sentences, scores } = &*self.postponed;
+        let score = || self.batches(sentences).flat_map(|batch| self.score_batch(batch)).collect();
+        self.postponed.place_of(index).map_or(&self.quick[index], |place| &scores.get_or_init(score)[place])
+    }
+
+    /// Its quick scores, if they have been worked out.
+    fn known_quick_scores(&self, index: usize) -> Option<Scores> {
+        match self.postponed.place_of(index) {
+            Some(place) => Some(self.postponed.scores.get()?[place]),
+            None => Some(self.quick[index]),
+        }
+    }
+
+    fn batches<'a>(&self, sentences: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {
+        let runs = sentences.chunk_by(|&a, &b| a + 1 == b && !self.essay.marks(b).opens_section);
+        runs.flat_map(|run| run.chunks(BATCH))
+    }
+
+    fn score_batch(&self, batch: &[usize]) -> Vec<Scores> {
+        let (first, last, scorer) = (batch[0], batch[batch.len() - 1], self.quick_scorer(batch[0]));
+        let prose = &self.essay.prose;
+        let context = prose.nearby(first, scorer.reach()).start..prose.nearby(last, scorer.reach()).end;
+        scorer.score(&self.run(context.clone()), first - context.start..last + 1 - context.start)
     }
 
     pub fn placed(&self, index: usize) -> Placed<'_> {
@@ -62,23 +98,22 @@ impl Scored {
         previous: Option<&Self>,
         cancelled: &AtomicBool,
     ) -> Result<()> {
-        let kept = |index: usize| Some(previous?.quick[staleness.alignment.origin(index)?]);
-        let mut scores: Vec<Scores> =
-            (0..self.essay.len()).map(|index| kept(index).unwrap_or_default()).collect();
+        let (mut scores, mut stale) = (Vec::with_capacity(self.essay.len()), Vec::new());
+        for index in 0..self.essay.len() {
+            let kept = previous.and_then(|old| old.known_quick_scores(staleness.alignment.origin(index)?));
+            if (kept.is_none() || staleness.is_stale(index, 0)) && self.paper(index).is_none() {
+                stale.push(index);
+            }
+            scores.push(kept.unwrap_or_default());
+        }
         self.traces = Arc::new(self.score_by_papers(&mut scores, staleness, previous, cancelled)?);
-        let prose = &self.essay.prose;
-        let stale: Vec<usize> = staleness.stale(0).filter(|&index| self.paper(index).is_none()).collect();
-        let runs = stale.chunk_by(|&a, &b| a + 1 == b && !self.essay.marks(b).opens_section);
-        let batches: Vec<&[usize]> = runs.flat_map(|run| run.chunks(BATCH)).collect();
-        let score = |batch: &[usize]| {
-            let (first, last, scorer) = (batch[0], batch[batch.len() - 1], self.quick_scorer(batch[0]));
-            let context = prose.nearby(first, scorer.reach()).start..prose.nearby(last, scorer.reach()).end;
-            scorer.score(&self.run(context.clone()), first - context.start..last + 1 - context.start)
-        };
-        stale
-            .iter()
-            .zip(map_batches(&batches, cancelled, score)?)
-            .for_each(|(&index, fresh)| scores[index] = fresh);
+        if stale.len() <= BATCH && stale.iter().all(|&index| self.is_read_closely(index)) {
+            self.postponed = Arc::new(Postponed { sentences: stale, scores: OnceLock::new() });
+        } else {
+            let batches = Vec::from_iter(self.batches(&stale));
+            let fresh = map_batches(&batches, cancelled, |batch| self.score_batch(batch))?;
+            stale.iter().zip(fresh).for_each(|(&index, fresh)| scores[index] = fresh);
+        }
         for index in staleness.stale(SHADOW).filter(|&index| !self.is_read_closely(index)) {
             if !scores[index].is_empty() {
                 scores[index] = scores[index].with(Score::Alarm, self.alarm(&scores, index));
