@@ -87,6 +87,7 @@ def ship(network: Network, data: Data, maker: Maker, stage: int, folder: Path) -
     witness = maker.of_marked(data.passages("ja written")[:1], 0.0)[0]
     shipping.write_witness(network.eval(), witness, folder)
     shipping.write_head(network, witness, folder)
+    shipping.write_checksums(folder)
     # Thresholds are set on the weights as they were rounded.
     shipping.restore(network, folder)
     maker.vocabulary.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
@@ -95,7 +96,7 @@ def ship(network: Network, data: Data, maker: Maker, stage: int, folder: Path) -
         prose = calibration.read(network, data.held_out_prose(language, maker))
         essays = calibration.read(network, data.held_out_essays(language, maker))
         print(f"Held out:\n{summary(prose + essays)}", file=sys.stderr)
-        thresholds[language] = calibration.thresholds(prose, essays)
+        thresholds[language] = calibration.thresholds(language, prose, essays)
     manifest = {"stage": stage, "scores": naming.SCORES, "pointers": list(naming.POINTED)}
     manifest["thresholds"] = thresholds
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")

@@ -10,14 +10,21 @@ from examples import OUTPUTS, Example
 from figures import Result, result
 from network import Network, side_by_side
 from numpy.typing import NDArray
+from product import RELATIONS
 
-# At each sensitivity: the least alarm, the share of published sentences that may get a warning, and the
-# share of each rule's warnings on marked essays that must be right.
-BUDGETS = {"low": (0.7, 0.002, 0.8), "normal": (0.55, 0.006, 0.65), "high": (0.4, 0.018, 0.5)}
-# Each rule's part of that share. Most rules use little of theirs.
-FALSE_ALARM_PARTS = dict.fromkeys(naming.RULES, 0.06) | {"off-topic": 0.45, "wrong-connective": 0.17}
+# At each sensitivity: what is added to the least alarm, the share of published sentences that may get a
+# warning, and the share of each rule's warnings on marked essays that must be right.
+BUDGETS = {"low": (0.15, 0.002, 0.8), "normal": (0.0, 0.006, 0.65), "high": (-0.15, 0.018, 0.5)}
+LEAST_ALARMS = {"ja": 0.55, "en": 0.5}
+# Each rule's part of that share. Those that are not named use next to none of theirs.
+FALSE_ALARM_PARTS = {
+    "ja": {"off-topic": 0.45, "wrong-connective": 0.5},
+    "en": {"off-topic": 0.7, "wrong-connective": 0.2},
+}
+USUAL_PART = 0.05
 # A warning is given only under a name that is at least this likely.
 LEAST_RULE_PERCENT = 25
+OPPOSITIONS = [RELATIONS.index(name) for name in ("contrast", "comparison", "supplement")]
 
 
 def read(network: Network, examples: list[Example]) -> list[Result]:
@@ -28,6 +35,13 @@ def read(network: Network, examples: list[Example]) -> list[Result]:
         return result(example, working([example], [1.0])[0])
 
     return side_by_side(one, examples)
+
+
+def is_questionable(example: Example, relations: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """As in src/rules/wrong_connective.rs: a connective that is not for emphasis, nor like the likeliest."""
+    stated, likeliest = example.connectives[:, 0], relations[:, 1:].argmax(1) + 1
+    are_alike = (stated == likeliest) | np.isin(stated, OPPOSITIONS) & np.isin(likeliest, OPPOSITIONS)
+    return np.asarray(~are_alike & (stated != RELATIONS.index("emphasis")))
 
 
 @dataclass
@@ -49,6 +63,8 @@ class Sentences:
         known = np.concatenate([example.weights[:, doubt] > 0 for example, _, _ in results])
         faulty = np.concatenate([example.targets[:, doubt] > 0 for example, _, _ in results])[known]
         scores = np.concatenate([naming.scores(*given).numpy() for given in inputs])[known]
+        questionable = np.concatenate([is_questionable(example, found) for example, _, found in results])
+        scores[:, naming.SCORES.index("wrong-connective")] *= questionable[known]
         by_rule = scores[:, : len(naming.RULES)]
         return Sentences(scores[:, naming.SCORES.index("alarm")], by_rule.argmax(1), by_rule.max(1), faulty)
 
@@ -57,13 +73,15 @@ class Sentences:
         return is_named & (self.alarms > alarm) & (self.rule_scores >= least)
 
 
-def thresholds(published: list[Result], marked: list[Result]) -> dict[str, dict[str, float]]:
+def thresholds(language: str, published: list[Result], marked: list[Result]) -> dict[str, dict[str, float]]:
     """A rule that meets its budget at no threshold gets none, and speaks only in the review."""
     sound, essays = Sentences.of(published), Sentences.of(marked)
     chosen = {}
-    for sensitivity, (alarm, false_alarms, precision) in BUDGETS.items():
+    for sensitivity, (caution, false_alarms, precision) in BUDGETS.items():
+        alarm = round(LEAST_ALARMS[language] + caution, 2)
         chosen[sensitivity] = {"alarm": alarm}
-        for rule, part in FALSE_ALARM_PARTS.items():
+        for rule in naming.RULES:
+            part = FALSE_ALARM_PARTS[language].get(rule, USUAL_PART)
             for least in (percent / 100 for percent in range(LEAST_RULE_PERCENT, 100)):
                 right, wrong = (
                     essays.faulty[essays.warned(rule, alarm, least)],

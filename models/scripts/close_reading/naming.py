@@ -11,7 +11,7 @@ RULES = {
     "off-topic": {"stray": 1.0, "tangent": 0.8},
     "misplaced": {"moved": 0.8, "out-of-order": 0.5},
     "missing-link": {"gap": 0.4, "leap": 0.9},
-    "wrong-connective": {"wrong-connective": 0.8, "surprise": 1.0},
+    "wrong-connective": {"surprise": 1.0},
     "missing-connective": {"missing-connective": 1.0},
     "dangling-reference": {"unclear-reference": 1.0},
     "contradiction": {"contradiction": 1.0},
@@ -19,20 +19,24 @@ RULES = {
 }
 # Real writers' faults are subtler than the ones that we wrote, and the planted tasks notice some of them.
 DOUBT = {"doubt": 0.8, "stray": 0.7, "moved": 0.7, "gap": 0.7, "surprise": 1.0}
-ALARM = {"doubt": 1.0, "stray": 1.0, "moved": 0.7, "surprise": 0.4}
+ALARM = {"doubt": 1.0, "stray": 1.0, "moved": 0.7, "surprise": 1.0}
 # The quick network has read far more planted faults, so its log-odds have this share in the first outputs.
 QUICK_SHARES = {"break": 0.2, "stray": 0.2, "moved": 0.4, "gap": 0.4}
 # A stated relation with this negative log probability is as likely to be wrong as right.
-EVEN_SURPRISE = 4.5
+EVEN_SURPRISE = 3.8
 SCORES = [*RULES, "paragraph-break", "doubt", "alarm"]
 # The rules that examples.POINTERS point for, and how sure each must be of the other sentence.
 POINTED = {"misplaced": 0.3, "repeated-sentence": 0.2, "contradiction": 0.2}
 
 
-def surprise(relations: Tensor, connectives: Tensor) -> Tensor:
-    """That a connective is wrong, going only by how unlikely its relation was. 0 where there is none."""
+def surprise(logits: Tensor, relations: Tensor, connectives: Tensor) -> Tensor:
+    """That a connective is wrong, or 0 where there is none. It goes by how unlikely the relation was,
+    since the head's own verdict, which adds one at most, has mostly seen connectives that we changed."""
+    verdict = logits[:, OUTPUTS.index("wrong-connective")].unsqueeze(1).sigmoid()
     is_stated = (connectives[:, :1] == torch.arange(1, len(RELATIONS))).float()
-    return (is_stated * (-relations[:, 1:].log_softmax(1) - EVEN_SURPRISE).sigmoid()).sum(1, keepdim=True)
+    return (is_stated * (verdict - relations[:, 1:].log_softmax(1) - EVEN_SURPRISE).sigmoid()).sum(
+        1, keepdim=True
+    )
 
 
 def with_quick(logits: Tensor, facts: Tensor) -> Tensor:
@@ -44,7 +48,9 @@ def with_quick(logits: Tensor, facts: Tensor) -> Tensor:
 
 
 def scores(logits: Tensor, relations: Tensor, connectives: Tensor, facts: Tensor) -> Tensor:
-    probabilities = torch.cat([with_quick(logits, facts).sigmoid(), surprise(relations, connectives)], 1)
+    probabilities = torch.cat(
+        [with_quick(logits, facts).sigmoid(), surprise(logits, relations, connectives)], 1
+    )
 
     def of(output: str) -> Tensor:
         return probabilities[:, [*OUTPUTS, "surprise"].index(output)].unsqueeze(1)

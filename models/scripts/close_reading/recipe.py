@@ -59,6 +59,7 @@ ROUNDS = [
 STAGES = [Stage(range(7)), Stage(range(7, 15)), Stage(range(15, len(ROUNDS)), units=1792)]
 EXTRA_SOURCES = {"ja": ["jnlp", "ict_whitepaper"], "en": []}
 QUANTISING_WINDOWS, PRUNING_WINDOWS, HELD_OUT_WINDOWS = 12, 24, 500
+HELD_OUT_KINDS = {"ja": ["rambling", "written"], "en": ["school", "marks-1", "marks-2", "marks-3", "written"]}
 PLANTED_KINDS = {"published": Drawing(2, 0.12), "unmarked": Drawing(2, 0.12), "connectives": Drawing(8, 0.6)}
 PLANTED_WALL_SHARE, MARKED_WALL_SHARE = 0.35, 0.1
 
@@ -122,11 +123,11 @@ class Data:
     def held_out_prose(self, language: str, maker: Maker) -> list[Example]:
         passages = [passage for passage in self.passages(f"{language} published") if passage.held_out]
         return maker.of_planted(
-            planting.planted(maker.binary, passages, HELD_OUT_WINDOWS, Drawing(2, 1.0), maker.rng), 0.0
+            planting.planted(maker.binary, passages, HELD_OUT_WINDOWS, Drawing(1, 1.0), maker.rng), 0.0
         )
 
     def held_out_essays(self, language: str, maker: Maker) -> list[Example]:
-        kinds = [kind for kind in MIXED if kind.startswith(language) and kind.split()[1] not in PLANTED_KINDS]
+        kinds = [f"{language} {name}" for name in HELD_OUT_KINDS[language]]
         return maker.of_marked(
             [essay for kind in kinds for essay in self.passages(kind) if essay.held_out], 0.0
         )

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zlib
 from pathlib import Path
 
 import onnx
@@ -81,6 +82,13 @@ def write_head(network: Network, example: Example, folder: Path) -> None:
         size_threshold=SMALLEST_EXTERNAL_BYTES,
     )
     weights.chmod((folder / "head.onnx").stat().st_mode)
+
+
+def write_checksums(folder: Path) -> None:
+    """The build checks them."""
+    names = ["lower.safetensors", "upper.safetensors", "head.onnx", "head.data"]
+    lines = [f"{zlib.crc32((folder / name).read_bytes()):08x} {name}\n" for name in names]
+    (folder / "checksums.txt").write_text("".join(lines))
 
 
 def read_head(folder: Path) -> Weights:
