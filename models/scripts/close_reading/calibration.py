@@ -15,10 +15,12 @@ from product import RELATIONS
 # At each sensitivity: what is added to the least alarm, the share of published sentences that may get a
 # warning, and the share of each rule's warnings on marked essays that must be right.
 BUDGETS = {"low": (0.15, 0.002, 0.8), "normal": (0.0, 0.006, 0.65), "high": (-0.15, 0.018, 0.5)}
+# The Japanese essays are a model's, and on real ones fewer warnings are right.
+EXTRA_PRECISION = {"ja": 0.1, "en": 0.0}
 LEAST_ALARMS = {"ja": 0.55, "en": 0.5}
 # Each rule's part of that share. Those that are not named use next to none of theirs.
 FALSE_ALARM_PARTS = {
-    "ja": {"off-topic": 0.45, "wrong-connective": 0.5},
+    "ja": {"off-topic": 0.35, "wrong-connective": 0.55},
     "en": {"off-topic": 0.7, "wrong-connective": 0.2},
 }
 USUAL_PART = 0.05
@@ -78,7 +80,7 @@ def thresholds(language: str, published: list[Result], marked: list[Result]) -> 
     sound, essays = Sentences.of(published), Sentences.of(marked)
     chosen = {}
     for sensitivity, (caution, false_alarms, precision) in BUDGETS.items():
-        alarm = round(LEAST_ALARMS[language] + caution, 2)
+        alarm, least_right = round(LEAST_ALARMS[language] + caution, 2), precision + EXTRA_PRECISION[language]
         chosen[sensitivity] = {"alarm": alarm}
         for rule in naming.RULES:
             part = FALSE_ALARM_PARTS[language].get(rule, USUAL_PART)
@@ -87,7 +89,7 @@ def thresholds(language: str, published: list[Result], marked: list[Result]) -> 
                     essays.faulty[essays.warned(rule, alarm, least)],
                     sound.warned(rule, alarm, least),
                 )
-                if wrong.mean() <= part * false_alarms and right.sum() >= precision * max(len(right), 1):
+                if wrong.mean() <= part * false_alarms and right.sum() >= least_right * max(len(right), 1):
                     chosen[sensitivity][rule] = least
                     figures = f"right {right.sum()} times in {len(right)}, {wrong.mean():.2%} of published sentences"
                     print(f"{sensitivity}, {rule} from {least}: {figures}", file=sys.stderr)
