@@ -98,16 +98,16 @@ class Editor:
         self.send({"method": "textDocument/didClose", "params": {"textDocument": {"uri": uri}}})
 
     def type(self, uri: str, keys: int, whole_text: bool = False, seconds_between: float = 0) -> list[float]:
-        """Retypes bits of the text in place, so that its size holds. Returns each key's wait, sorted."""
+        """Changes letters in place, so that its size holds. Returns each key's wait, sorted."""
         rng, waits, cursor = random.Random(self.version), [], 0
         for key in range(keys):
             text = self.texts[uri]
             cursor = rng.randrange(len(text) - 20) if key % 10 == 0 else cursor + 1
-            typed = (
-                text[cursor]
-                if not text[cursor].isalpha()
-                else rng.choice("etaoin" if text[cursor].isascii() else "のにはをが日本")
-            )
+            while not text[cursor % len(text)].isalpha():
+                cursor += 1
+            cursor %= len(text)
+            letters = "etaoin" if text[cursor].isascii() else "のにはをが日本"
+            typed = rng.choice(letters.replace(text[cursor], ""))
             self.texts[uri] = text[:cursor] + typed + text[cursor + 1 :]
             replaced = {"start": position(text, cursor), "end": position(text, cursor + 1)}
             change = {"text": self.texts[uri]} if whole_text else {"range": replaced, "text": typed}

@@ -89,7 +89,7 @@ def thresholds(language: str, published: list[Result], marked: list[Result]) -> 
                     essays.faulty[essays.warned(rule, alarm, least)],
                     sound.warned(rule, alarm, least),
                 )
-                if wrong.mean() <= part * false_alarms and right.sum() >= least_right * max(len(right), 1):
+                if wrong.mean() <= part * false_alarms and right.sum() >= least_right * len(right):
                     chosen[sensitivity][rule] = least
                     figures = f"right {right.sum()} times in {len(right)}, {wrong.mean():.2%} of published sentences"
                     print(f"{sensitivity}, {rule} from {least}: {figures}", file=sys.stderr)
