@@ -104,12 +104,17 @@ class Bench:
 
             heaps = [heap_after_typing(30), heap_after_typing(30)]
             row("Heap over a second 10,000 keys and 30 pauses, MB", heaps)
-            alone, before = p95(editor.type(uri, 300)), editor.megabytes("RssAnon")
-            for number in range(1000):
-                editor.diagnostics(other := editor.open(f"{number}.md", small))
-                editor.close(other)
-            editor.settled_ms(uri)
-            row("Heap over 1,000 documents closed in mid-reading, MB", [before, editor.megabytes("RssAnon")])
+            alone = p95(editor.type(uri, 300))
+
+            def heap_after_closing() -> float:
+                for number in range(1000):
+                    editor.diagnostics(other := editor.open(f"{number}.md", small))
+                    editor.close(other)
+                editor.settled_ms(uri)
+                return editor.megabytes("RssAnon")
+
+            heaps = [heap_after_closing() for _ in range(4)]
+            row("Heap over a further 3,000 documents closed in mid-reading, MB", [heaps[0], heaps[-1]])
             time.sleep(12)
             before = editor.cpu_ms()
             time.sleep(3)
