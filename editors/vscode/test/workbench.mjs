@@ -31,13 +31,24 @@ export async function until(what, condition) {
   }
 }
 
+/** VS Code drops a click on what is still moving, and closes a list when the focus shifts late. */
+export async function persist(attempt) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt({ timeout: 8000 });
+    } catch (error) {
+      if (tries === 6) throw error;
+    }
+  }
+}
+
 export async function pick(text) {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(text);
-  await page
-    .locator(".quick-input-list .monaco-list-row", { hasText: text.replace(">", "") })
-    .first()
-    .click();
+  await persist(async (briefly) => {
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(text, briefly);
+    await row(text.replace(">", "")).waitFor(briefly);
+  });
+  await row(text.replace(">", "")).click();
 }
 
 export async function goToLine(line) {
