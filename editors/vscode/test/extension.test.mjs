@@ -72,11 +72,11 @@ after(stop);
 
 test("the tour is offered on first use, and shows a warning, a lens, the review and the map", async () => {
   await toast("on a sample").getByRole("button", { name: "Take the Tour" }).click();
-  const step = (title, button, result) =>
+  const step = (title, button, result, act = "waitFor") =>
     persist(async (briefly) => {
       await page.locator(".getting-started-step", { hasText: title }).locator(".step-title").click(briefly);
       await page.locator(".getting-started-step .monaco-button", { hasText: button }).click(briefly);
-      await result.waitFor(briefly);
+      await result[act](briefly);
     });
   await step("Read a warning", "Show a Warning", page.locator(".monaco-hover", { hasText: "確からしさ" }));
   await shoot("tour");
@@ -86,8 +86,7 @@ test("the tour is offered on first use, and shows a warning, a lens, the review 
     page.locator(".statusbar", { hasText: "Ln 7, Col 1" }),
   );
   await page.locator(".codelens-decoration a", { hasText: "段落を分ける" }).first().waitFor();
-  await step("Review a draft", "Show Places to Reread", row("The recipe"));
-  await row("The recipe").click();
+  await step("Review a draft", "Show Places to Reread", row("The recipe"), "click");
   await step("See the flow", "Show the Flow Map", page.locator(".tab", { hasText: "Flow" }));
   await until(
     "the map",

@@ -46,9 +46,8 @@ export async function pick(text) {
   await persist(async (briefly) => {
     await page.keyboard.press("F1");
     await page.locator(".quick-input-box input").fill(text, briefly);
-    await row(text.replace(">", "")).waitFor(briefly);
+    await row(text.replace(">", "")).click(briefly);
   });
-  await row(text.replace(">", "")).click();
 }
 
 export async function goToLine(line) {
