@@ -18,7 +18,7 @@ BUDGETS = {"low": (0.15, 0.002, 0.8), "normal": (0.0, 0.006, 0.65), "high": (-0.
 # The Japanese essays are a model's, and on real ones fewer warnings are right.
 EXTRA_PRECISION = {"ja": 0.1, "en": 0.0}
 LEAST_ALARMS = {"ja": 0.55, "en": 0.5}
-# Each learned rule's part of that share. The exact rules use the rest, and those not named next to none.
+# Each learned rule's part of the false alarms. The exact rules use the rest, and those not named next to none.
 FALSE_ALARM_PARTS = {
     "ja": {"off-topic": 0.35, "wrong-connective": 0.33},
     "en": {"off-topic": 0.7, "wrong-connective": 0.2},
