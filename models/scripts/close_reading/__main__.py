@@ -27,7 +27,7 @@ from network import Network
 from product import describe
 from pruning import prune
 from quantising import quantised
-from recipe import PRUNING_WINDOWS, QUANTISING_WINDOWS, ROUNDS, STAGES, Data
+from recipe import PRUNING_WINDOWS, QUANTISING_WINDOWS, ROUNDS, STAGES, Data, Stage
 from safetensors.torch import load_file
 from tutor import Tutor
 from vocabulary import Vocabulary
@@ -54,8 +54,8 @@ def chosen_vocabulary(data: Data, file: Path) -> Vocabulary:
     return Vocabulary(json.loads(file.read_text()))
 
 
-def train(network: Network, numbers: range, data: Data, maker: Maker, work: Path) -> None:
-    fitter = Fitter(network)
+def train(network: Network, stage: Stage, data: Data, maker: Maker, work: Path) -> None:
+    fitter, numbers = Fitter(network, stage.manner), stage.rounds
     checkpoints = {number: work / f"round-{number + 1}.pt" for number in numbers}
     done = [number for number, file in checkpoints.items() if file.exists()]
     if done:
@@ -72,7 +72,7 @@ def train(network: Network, numbers: range, data: Data, maker: Maker, work: Path
         if number == 0:
             fitter.standardise(examples[:24])
         if ROUNDS[number].tutored:
-            tutor.advise([example for example in examples if example.language == "ja"])
+            tutor.advise([one for one in examples if one.language == "ja" and not one.jumbled])
         fitter.fit(examples, ROUNDS[number].rates, maker.rng)
         torch.save((network.state_dict(), fitter.optimizer.state_dict(), fitter.steps), work / "partial.pt")
         (work / "partial.pt").replace(checkpoints[number])
@@ -125,7 +125,7 @@ def main() -> None:
             if stage.units:
                 maker.rng.seed(0)
                 prune(network, stage.units, data.sample(PRUNING_WINDOWS, maker))
-            train(network, stage.rounds, data, maker, arguments.work)
+            train(network, stage, data, maker, arguments.work)
             ship(network, data, maker, number, folder)
         latest = folder
     if latest != SHIPPED:

@@ -62,10 +62,10 @@ class Sentences:
             for example, *logits in results
         ]
         doubt = OUTPUTS.index("doubt")
-        known = np.concatenate([example.weights[:, doubt] > 0 for example, _, _ in results])
-        faulty = np.concatenate([example.targets[:, doubt] > 0 for example, _, _ in results])[known]
+        known = np.concatenate([example.weights[:, doubt] > 0 for example, *_ in results])
+        faulty = np.concatenate([example.targets[:, doubt] > 0 for example, *_ in results])[known]
         scores = np.concatenate([naming.scores(*given).numpy() for given in inputs])[known]
-        questionable = np.concatenate([is_questionable(example, found) for example, _, found in results])
+        questionable = np.concatenate([is_questionable(example, found) for example, _, found, _ in results])
         scores[:, naming.SCORES.index("wrong-connective")] *= questionable[known]
         by_rule = scores[:, : len(naming.RULES)]
         return Sentences(scores[:, naming.SCORES.index("alarm")], by_rule.argmax(1), by_rule.max(1), faulty)

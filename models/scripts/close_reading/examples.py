@@ -56,6 +56,7 @@ class Example:
     connectives: NDArray[np.int32]
     facts: NDArray[np.float32]
     familiar: bool
+    jumbled: bool
     targets: NDArray[np.float32]
     weights: NDArray[np.float32]
     relations: NDArray[np.int64]
@@ -69,7 +70,8 @@ def planted_targets(excerpt: Excerpt, number: int) -> Weighted:
     sentence, before = excerpt.passage.sentences[number], excerpt.passage.sentences[number - 1]
     if number == 0:
         is_stray = float("stray" in sentence.marks)
-        return dict.fromkeys(["stray", "tangent", "doubt"], (is_stray, 1.0)) if excerpt.judges_opener else {}
+        kinds = ["stray"] if excerpt.jumbled else ["stray", "tangent", "doubt"]
+        return dict.fromkeys(kinds, (is_stray, 1.0)) if excerpt.judges_opener else {}
     intact = sentence.joint is not None and sentence.joint.before is before
     targets = {kind: (float(kind in sentence.marks), 1.0) for kind in PLANTED}
     if not intact and "gap" not in sentence.marks:
@@ -77,6 +79,8 @@ def planted_targets(excerpt: Excerpt, number: int) -> Weighted:
         del targets["gap"]
     if sentence.joint and intact and not sentence.after_block:
         targets["break"] = (float(sentence.joint.opens_paragraph), 1.0)
+    if excerpt.jumbled:
+        return targets
     # Near the start of an excerpt, a sound sentence may refer to text that was cut off.
     is_sound = (excerpt.opens or number > 2) and excerpt.passage.source != UNEDITED
     if intact and is_sound and not sentence.marks and not before.marks:
@@ -88,7 +92,17 @@ def planted_targets(excerpt: Excerpt, number: int) -> Weighted:
     return targets
 
 
+def midway(first: tuple[float, float], second: tuple[float, float]) -> tuple[float, float]:
+    return (first[0] + second[0]) / 2, (first[1] + second[1]) / 2
+
+
 def marked_targets(sentence: Sentence, has_paragraphs: bool) -> Weighted:
+    if sentence.second_marks is not None:
+        first, second = (
+            marked_targets(replace(sentence, marks=marks, second_marks=None), has_paragraphs)
+            for marks in (sentence.marks, sentence.second_marks)
+        )
+        return {name: midway(first[name], second[name]) for name in first if name in second}
     faults = sentence.marks - {NEW_PARAGRAPH}
     weight = 1.4 if sentence.sure and faults else 1.0
     targets = {kind: (float(kind in faults), weight) for kind in MARKED}
@@ -149,6 +163,7 @@ class Maker:
             connectives=np.array([(0, 0), *((rows[n].relation, rows[n].phrase_key) for n in kept)], np.int32),
             facts=np.array([[0.0] * len(facts(0)), *map(facts, kept)], np.float32),
             familiar=False,
+            jumbled=excerpt.jumbled,
             targets=table[..., 0],
             weights=table[..., 1],
             relations=np.array([UNLABELLED] * 2 + [relations[number] for number in kept[1:]]),

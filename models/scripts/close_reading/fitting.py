@@ -1,18 +1,21 @@
 """Gradient steps. Each step's windows are shared between two threads, which wait for nothing else."""
 
+import math
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from random import Random
 
 import torch
 from examples import OUTPUTS, UNLABELLED, Example
 from figures import Result, result, summary
-from network import THREADS, Logits, Network
+from head import Logits
+from network import THREADS, Network
+from planting import JUMBLED_ODDS
 from torch import Tensor
 from torch.nn import functional
 
-WINDOWS_PER_STEP = 6
 ENCODER_RATE, HEAD_RATE = 9e-5, 8e-4
 # Each layer learns this much more slowly than the one above it.
 LAYER_DECAY = 0.88
@@ -25,8 +28,21 @@ RELATION_WEIGHT, CHOICE_WEIGHT, ADVICE_WEIGHT = 0.5, 1.0, 0.6
 USUAL_SENTENCES = 14
 
 
-def loss(example: Example, logits: Logits) -> Tensor:
-    outputs, relations, pointers = logits
+@dataclass(frozen=True)
+class Manner:
+    windows_per_step: int = 6
+    # The quick scores are hidden from this share of the windows that the quick network was trained on.
+    familiar_distrust: float = DISTRUST_SHARE
+    wording_weight: float = 0.0
+
+    def trust(self, example: Example, rng: Random) -> float:
+        return float(rng.random() >= (self.familiar_distrust if example.familiar else DISTRUST_SHARE))
+
+
+def loss(example: Example, logits: Logits, wording_weight: float) -> Tensor:
+    outputs, relations, wording, pointers = logits
+    if example.jumbled:
+        outputs = outputs + torch.tensor([math.log(JUMBLED_ODDS.get(name, 1)) for name in OUTPUTS])
     weights = torch.from_numpy(example.weights) * torch.tensor(
         [OUTPUT_WEIGHTS.get(o, MARK_WEIGHT) for o in OUTPUTS]
     )
@@ -36,9 +52,11 @@ def loss(example: Example, logits: Logits) -> Tensor:
     choices = torch.where(stated > 0, stated - 1, UNLABELLED)
     total += CHOICE_WEIGHT * functional.cross_entropy(relations[:, 1:], choices, reduction="sum")
     total -= ADVICE_WEIGHT * (torch.from_numpy(example.advice) * relations[:, 1:].log_softmax(1)).sum()
+    is_own_phrase = (stated > 0) & (stated == torch.from_numpy(example.connectives[:, 0]))
+    total -= wording_weight * wording[is_own_phrase].sum()
     for row, pointer, partner in example.partners:
         total -= POINTER_WEIGHT * pointers[row, :, pointer].log_softmax(0)[partner]
-    return total / (USUAL_SENTENCES * WINDOWS_PER_STEP)
+    return total
 
 
 def trained(network: Network) -> list[Tensor]:
@@ -46,8 +64,8 @@ def trained(network: Network) -> list[Tensor]:
 
 
 class Fitter:
-    def __init__(self, network: Network) -> None:
-        self.network, self.steps = network, 0
+    def __init__(self, network: Network, manner: Manner) -> None:
+        self.network, self.manner, self.steps = network, manner, 0
         groups = [{"params": list(network.head.parameters()), "peak": HEAD_RATE, "weight_decay": 0.05}]
         for depth, layer in enumerate(reversed(network.upper.layers)):
             groups.append({"params": list(layer.parameters()), "peak": ENCODER_RATE * LAYER_DECAY**depth})
@@ -66,23 +84,22 @@ class Fitter:
         for master in masters:
             master.grad = torch.zeros_like(master)
         seen: list[Result] = []
+        size = self.manner.windows_per_step
 
         def gradients(share: list[Example], trusts: list[float]) -> tuple[Tensor, ...]:
             torch.set_num_threads(1)
             pairs = list(zip(share, working(share, trusts), strict=True))
             seen.extend(result(*pair) for pair, trust in zip(pairs, trusts, strict=True) if trust)
-            total = sum(loss(*pair) for pair in pairs)
+            total = sum(loss(*pair, self.manner.wording_weight) / (USUAL_SENTENCES * size) for pair in pairs)
             found: tuple[Tensor, ...] = torch.autograd.grad(total, copies, materialize_grads=True)
             return found
 
         with ThreadPoolExecutor(THREADS) as pool:
-            for start in range(0, len(examples) - WINDOWS_PER_STEP + 1, WINDOWS_PER_STEP):
+            for start in range(0, len(examples) - size + 1, size):
                 shares: list[list[Example]] = [[] for _ in range(THREADS)]
-                for example in sorted(
-                    examples[start : start + WINDOWS_PER_STEP], key=lambda e: -len(e.tokens)
-                ):
+                for example in sorted(examples[start : start + size], key=lambda e: -len(e.tokens)):
                     min(shares, key=lambda share: sum(len(e.tokens) for e in share)).append(example)
-                trusts = [[float(rng.random() >= DISTRUST_SHARE) for _ in share] for share in shares]
+                trusts = [[self.manner.trust(example, rng) for example in share] for share in shares]
                 for master, *parts in zip(masters, *pool.map(gradients, shares, trusts), strict=True):
                     master.grad.copy_(sum(parts[1:], parts[0]))
                 self.step(rates[0] + (rates[1] - rates[0]) * start / len(examples))

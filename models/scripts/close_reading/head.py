@@ -17,6 +17,12 @@ FURTHEST_OFFSET = 4
 JAPANESE, EDGES, OPENS_PARAGRAPH, LAYOUT = slice(0, 1), slice(1, 3), 3, slice(3, 5)
 QUICK_VERDICTS, QUICK_BREAK = slice(5, 8), slice(8, 9)
 HIDDEN = -1e4
+# A relation all but rules out the phrases of the others, and weights grow slowly.
+STATED_SCALE = 16.0
+
+# For OUTPUTS, for RELATIONS, for the stated phrase among those of its relation (a log probability),
+# and for each of POINTERS over the other rows.
+Logits = tuple[Tensor, Tensor, Tensor, Tensor]
 
 
 def shifted(rows: Tensor, by: int) -> Tensor:
@@ -70,7 +76,9 @@ class Head(nn.Module):
         self.layout_block = Block(3 * PAIR_WIDTH + layout + 3 * quick + fit + CONNECTIVE_WIDTH + 3)
         self.verdict_block = Block(WIDTH + fit + CONNECTIVE_WIDTH)
         self.verdict = nn.Linear(WIDTH + quick + fit, len(OUTPUTS) - 1)
+        self.wording = nn.Linear(WIDTH + len(RELATIONS), PHRASE_KEYS)
         with torch.no_grad():
+            self.wording.weight[:], self.wording.bias[:] = 0.0, 0.0
             # Training starts from the quick model's scores.
             self.parting.weight[0, WIDTH:] = torch.tensor([0.8, 0.0, -1.0])
             self.verdict.weight[:, WIDTH:] = 0.0
@@ -94,9 +102,8 @@ class Head(nn.Module):
         facts: Tensor,
         familiar: float = 0.0,
         trust: float = 1.0,
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits for OUTPUTS, for RELATIONS, and for each of POINTERS over the other rows.
-        Training sets `trust` to 0 now and then, so that the encoder learns without the quick scores."""
+    ) -> Logits:
+        """Training sets `trust` to 0 now and then, so that the encoder learns without the quick scores."""
         states = self.sentence(
             functional.dropout((sentences - self.centre) / self.spread, 0.1, self.training)
         )
@@ -112,7 +119,11 @@ class Head(nn.Module):
         far = [greatest(pairs, (side * offsets > 1).float() * is_sentence) for side in (-1, 1)]
         states = self.joint_block(states, *near, *far, facts[:, JAPANESE], facts[:, EDGES])
         connective = self.stated(connectives[:, 0]) + self.phrase(connectives[:, 1])
-        relations = self.relation(torch.cat([states, *(shifted(connective, by) for by in (-2, -1, 1))], 1))
+        slots = self.relation[:-1](torch.cat([states, *(shifted(connective, by) for by in (-2, -1, 1))], 1))
+        relations = self.relation[-1](slots)
+        is_stated = (connectives[:, :1] == torch.arange(len(RELATIONS))).float()
+        phrases = self.wording(torch.cat([slots, STATED_SCALE * is_stated], 1)).log_softmax(1)
+        wording = phrases.gather(1, connectives[:, 1:].long())
 
         def quick(columns: Tensor) -> Tensor:
             distrust = torch.ones_like(columns[:, :1]) * (1 - trust)
@@ -132,7 +143,6 @@ class Head(nn.Module):
         ]
         layout = [around(facts[:, LAYOUT]), torch.log(company + 1) / 2, (paragraph.unsqueeze(1) == 1).float()]
         likelihoods = relations.detach().log_softmax(1)
-        is_stated = (connectives[:, :1] == torch.arange(len(RELATIONS))).float()
         stated = (likelihoods * is_stated).sum(1, keepdim=True)
         among_connectives = (stated - likelihoods[:, 1:].exp().sum(1, keepdim=True).log()) * (
             1 - is_stated[:, :1]
@@ -149,4 +159,4 @@ class Head(nn.Module):
         following = functional.pad(pairs, (0, 0, 0, 1))[:, 1:]
         pointers = self.pointers(torch.cat([pairs, following], 2))
         barred = 1 - (offsets != 0).float() * is_sentence
-        return torch.cat([parting, verdicts], 1), relations, pointers + HIDDEN * barred.unsqueeze(2)
+        return torch.cat([parting, verdicts], 1), relations, wording, pointers + HIDDEN * barred.unsqueeze(2)

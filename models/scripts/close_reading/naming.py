@@ -2,7 +2,7 @@
 
 import torch
 from examples import OUTPUTS
-from head import HIDDEN, QUICK_BREAK, QUICK_VERDICTS, shifted
+from head import HIDDEN, QUICK_BREAK, QUICK_VERDICTS, Logits, shifted
 from product import RELATIONS
 from torch import Tensor
 
@@ -47,7 +47,7 @@ def with_quick(logits: Tensor, facts: Tensor) -> Tensor:
     return torch.cat([own + shares * (quick - own), logits[:, len(QUICK_SHARES) :]], 1)
 
 
-def scores(logits: Tensor, relations: Tensor, connectives: Tensor, facts: Tensor) -> Tensor:
+def scores(logits: Tensor, relations: Tensor, wording: Tensor, connectives: Tensor, facts: Tensor) -> Tensor:
     probabilities = torch.cat(
         [with_quick(logits, facts).sigmoid(), surprise(logits, relations, connectives)], 1
     )
@@ -76,8 +76,10 @@ def partners(pointers: Tensor) -> Tensor:
     return (places * (shares > torch.tensor(list(POINTED.values()))).long()).int()
 
 
-def named(
-    outputs: tuple[Tensor, Tensor, Tensor], connectives: Tensor, facts: Tensor
-) -> tuple[Tensor, Tensor, Tensor]:
-    logits, relations, pointers = outputs
-    return scores(logits, relations, connectives, facts), relations[:, 1:].softmax(1), partners(pointers)
+def named(outputs: Logits, connectives: Tensor, facts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    logits, relations, wording, pointers = outputs
+    return (
+        scores(logits, relations, wording, connectives, facts),
+        relations[:, 1:].softmax(1),
+        partners(pointers),
+    )

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from encoder import Lower, Upper, Weights, Window
 from examples import Example
-from head import Head
+from head import Head, Logits
 from torch import Tensor, nn
 from vocabulary import PAD
 
@@ -18,7 +18,6 @@ PADDED_TO = 16
 THREADS = 2
 
 T = TypeVar("T")
-Logits = tuple[Tensor, Tensor, Tensor]
 
 
 def side_by_side(work: Callable[[Example], T], examples: list[Example]) -> list[T]:

@@ -107,4 +107,5 @@ def restore(network: Network, folder: Path) -> None:
     for number, layer in enumerate(network.upper.layers):
         layer.resize(len(upper[f"layers.{number}.widen.bias"]))
     network.upper.load_state_dict(upper)
-    network.head.load_state_dict(read_head(folder))
+    # A stage may add parts to the head.
+    network.head.load_state_dict(network.head.state_dict() | read_head(folder))

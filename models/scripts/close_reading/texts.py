@@ -28,6 +28,8 @@ class Sentence:
     after_block: bool = False
     marks: set[str] = field(default_factory=set)
     sure: bool = False
+    # The marks of a second labeller, if there was one.
+    second_marks: set[str] | None = None
     # The sentence that it repeats, conflicts with, or followed before it was moved.
     partner: "Sentence | None" = None
     # In published prose, how its writer joined it to the sentence before, whatever is planted later.
@@ -120,6 +122,15 @@ def labelled_school(unmarked: Path, name: str) -> list[Passage]:
                 put_mark(sentences, int(number), mark)
             passages.append(Passage("en", "school_model", essay["group"], sentences))
     return passages
+
+
+def labelled_twice(first: list[Passage], second: list[Passage]) -> list[Passage]:
+    by_text = {tuple(sentence.text for sentence in essay.sentences): essay for essay in second}
+    for essay in first:
+        other = by_text[tuple(sentence.text for sentence in essay.sentences)]
+        for sentence, again in zip(essay.sentences, other.sentences, strict=True):
+            sentence.second_marks = again.marks
+    return first
 
 
 def written(folder: str, language: str) -> list[Passage]:
