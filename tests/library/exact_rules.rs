@@ -32,7 +32,7 @@ fn a_connective_is_removed_only_where_the_sentence_stands_without_it() {
         ("Thus ", "we left.", Some("We left.")),
         ("Hence ", "the name.", None),
         ("しかし", "店は休みだった。", Some("店は休みだった。")),
-        ("また", "会いたい。", None),
+        ("そこで", "会いたい。", None),
     ] {
         let first = format!("{opening}{rest}{}", if opening.is_ascii() { " " } else { "" });
         let text = format!("{first}{opening}{rest}");
@@ -43,6 +43,13 @@ fn a_connective_is_removed_only_where_the_sentence_stands_without_it() {
     check(RepeatedConnective, "Thus, we began. Thus far we have found nothing.");
     check(RepeatedConnective, "Yet it rained. Yet another storm came.");
     check(RepeatedConnective, "その結果、値が下がった。その結果を図に示す。");
+}
+
+#[test]
+fn an_addition_is_repeated_only_the_third_time() {
+    check(RepeatedConnective, "寺は広い。また、庭がある。また、池もある。");
+    check(RepeatedConnective, "寺は広い。また、庭がある。また、池もある。⟦また⟧、塔も立つ。");
+    check(RepeatedConnective, "寺は広い。また、庭がある。\n\nまた、池もある。また、塔も立つ。");
 }
 
 #[test]

@@ -6,7 +6,8 @@ use super::{Attachment, Boundary, Grammar, Morphology, Relation};
 
 /// Even with no comma after them, these are no part of the clause. また, そこで and 特に may be.
 const DETACHABLE: &str = "しかし しかしながら だが ですが ところが けれども そして しかも したがって だから ですから つまり すなわち \
-                          要するに ただし ところで たとえば 例えば";
+                          要するに ただし ところで たとえば 例えば でも けれど だけど それでも それなのに \
+                          それにしても とはいえ あるいは または もしくは";
 /// With a particle after them, these are nouns.
 const NOUNS: [&str; 3] = ["その結果", "他方", "反面"];
 
