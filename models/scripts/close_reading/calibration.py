@@ -17,15 +17,17 @@ from product import RELATIONS
 BUDGETS = {"low": (0.15, 0.002, 0.8), "normal": (0.0, 0.006, 0.65), "high": (-0.15, 0.018, 0.5)}
 # The Japanese essays are a model's, and on real ones fewer warnings are right.
 EXTRA_PRECISION = {"ja": 0.1, "en": 0.0}
+# Half of these are on a marked sentence at best. Held to more, the rule would miss even plain faults.
+SPARED_PRECISION = {("en", "wrong-connective"): 0.1}
 LEAST_ALARMS = {"ja": 0.55, "en": 0.5}
 # Each learned rule's part of the false alarms. The exact rules use the rest, and those not named next to none.
 FALSE_ALARM_PARTS = {
     "ja": {"off-topic": 0.35, "wrong-connective": 0.33},
-    "en": {"off-topic": 0.7, "wrong-connective": 0.2},
+    "en": {"off-topic": 0.78, "misplaced": 0.01, "repeated-sentence": 0.01},
 }
 USUAL_PART = 0.05
 # A warning is given only under a name that is at least this likely.
-LEAST_RULE_PERCENT = 25
+LEAST_RULE_PERCENT = 20
 OPPOSITIONS = [RELATIONS.index(name) for name in ("contrast", "comparison", "supplement")]
 
 
@@ -65,7 +67,7 @@ class Sentences:
         known = np.concatenate([example.weights[:, doubt] > 0 for example, *_ in results])
         faulty = np.concatenate([example.targets[:, doubt] > 0 for example, *_ in results])[known]
         scores = np.concatenate([naming.scores(*given).numpy() for given in inputs])[known]
-        questionable = np.concatenate([is_questionable(example, found) for example, _, found, _ in results])
+        questionable = np.concatenate([is_questionable(example, found) for example, _, found in results])
         scores[:, naming.SCORES.index("wrong-connective")] *= questionable[known]
         by_rule = scores[:, : len(naming.RULES)]
         return Sentences(scores[:, naming.SCORES.index("alarm")], by_rule.argmax(1), by_rule.max(1), faulty)
@@ -80,10 +82,11 @@ def thresholds(language: str, published: list[Result], marked: list[Result]) -> 
     sound, essays = Sentences.of(published), Sentences.of(marked)
     chosen = {}
     for sensitivity, (caution, false_alarms, precision) in BUDGETS.items():
-        alarm, least_right = round(LEAST_ALARMS[language] + caution, 2), precision + EXTRA_PRECISION[language]
+        alarm = round(LEAST_ALARMS[language] + caution, 2)
         chosen[sensitivity] = {"alarm": alarm}
         for rule in naming.RULES:
             part = FALSE_ALARM_PARTS[language].get(rule, USUAL_PART)
+            least_right = precision + EXTRA_PRECISION[language] - SPARED_PRECISION.get((language, rule), 0)
             for least in (percent / 100 for percent in range(LEAST_RULE_PERCENT, 100)):
                 right, wrong = (
                     essays.faulty[essays.warned(rule, alarm, least)],

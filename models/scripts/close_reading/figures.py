@@ -11,13 +11,12 @@ from sklearn.metrics import roc_auc_score
 FEWEST_POSITIVES = 12
 ESSAYS = ("school_model", "edits_model", "draft", "learner", "rambling", "halting", "denials")
 
-# An example, with its logits for OUTPUTS, for the relations and for the wording.
-Result = tuple[Example, NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]
+# An example, with its logits for OUTPUTS and for the relations.
+Result = tuple[Example, NDArray[np.float32], NDArray[np.float32]]
 
 
 def result(example: Example, logits: Logits) -> Result:
-    outputs, relations, wording, _ = (part.detach().numpy() for part in logits)
-    return example, outputs, relations, wording
+    return example, logits[0].detach().numpy(), logits[1].detach().numpy()
 
 
 def genre(example: Example) -> str:
@@ -40,6 +39,6 @@ def summary(results: list[Result]) -> str:
             if targets[known[:, n], n].sum() >= FEWEST_POSITIVES
         ]
         stated = np.concatenate([example.relations for example, *_ in chosen])
-        guessed = np.concatenate([relations[:, 1:].argmax(1) + 1 for _, _, relations, _ in chosen])
+        guessed = np.concatenate([relations[:, 1:].argmax(1) + 1 for _, _, relations in chosen])
         lines.append(f"  {name}: relation {np.mean((guessed == stated)[stated > 0]):.3f}, {', '.join(cells)}")
     return "\n".join(lines)

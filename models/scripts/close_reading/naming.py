@@ -2,15 +2,15 @@
 
 import torch
 from examples import OUTPUTS
-from head import HIDDEN, QUICK_BREAK, QUICK_VERDICTS, Logits, shifted
+from head import HIDDEN, JAPANESE, QUICK_BREAK, QUICK_VERDICTS, Logits, shifted
 from product import RELATIONS
 from torch import Tensor
 
 # Each rule, with the outputs that speak for it and the share of each that counts.
 RULES = {
-    "off-topic": {"stray": 1.0, "tangent": 0.8},
-    "misplaced": {"moved": 0.8, "out-of-order": 0.5},
-    "missing-link": {"gap": 0.4, "leap": 0.9},
+    "off-topic": {"stray": 1.0, "tangent": 0.7},
+    "misplaced": {"moved": 0.8, "plain-disorder": 0.8},
+    "missing-link": {"gap": 0.5, "leap": 0.9},
     "wrong-connective": {"surprise": 1.0},
     "missing-connective": {"missing-connective": 1.0},
     "dangling-reference": {"unclear-reference": 1.0},
@@ -18,25 +18,41 @@ RULES = {
     "repeated-sentence": {"redundant": 1.0},
 }
 # Real writers' faults are subtler than the ones that we wrote, and the planted tasks notice some of them.
-DOUBT = {"doubt": 0.8, "stray": 0.7, "moved": 0.7, "gap": 0.7, "surprise": 1.0}
-ALARM = {"doubt": 1.0, "stray": 1.0, "moved": 0.7, "surprise": 1.0}
+DOUBT = {"doubt": 0.7, "stray": 0.7, "moved": 1.0, "gap": 1.0, "surprise": 1.0}
+ALARM = {"other-doubt": 1.0, "stray": 1.0, "moved": 0.7, "slip": 1.0}
+# The head can be surer of a plain fault's kind than that there is one.
+ALARM |= {"leap": 0.3, "contradiction": 0.35, "missing-connective": 0.3, "plain-disorder": 0.4}
 # The quick network has read far more planted faults, so its log-odds have this share in the first outputs.
-QUICK_SHARES = {"break": 0.2, "stray": 0.2, "moved": 0.4, "gap": 0.4}
+QUICK_SHARES = {"break": 0.3, "stray": 0.35, "moved": 0.45, "gap": 0.4}
 # A stated relation with this negative log probability is as likely to be wrong as right.
 EVEN_SURPRISE = 3.8
+# Most learners' essays have at least this mean doubt, and published prose a third of it.
+LOOSE_DOUBT = 0.1
+TIGHTNESS_WEIGHT = 2.5
+# English connectives of the other relations, such as "after all", are used too loosely to warn of.
+STRICT_IN_ENGLISH = [RELATIONS.index(name) for name in ("consequence", "contrast", "example")]
 SCORES = [*RULES, "paragraph-break", "doubt", "alarm"]
 # The rules that examples.POINTERS point for, and how sure each must be of the other sentence.
 POINTED = {"misplaced": 0.3, "repeated-sentence": 0.2, "contradiction": 0.2}
 
 
-def surprise(logits: Tensor, relations: Tensor, connectives: Tensor) -> Tensor:
+def tightness(logits: Tensor) -> Tensor:
+    """For each row, the log of how much less doubtful the other sentences are than a learner's, or 0."""
+    doubts = logits[:, OUTPUTS.index("doubt")].unsqueeze(1).sigmoid()
+    # The heading and the first sentence follow from nothing.
+    counted = (torch.ones_like(doubts).cumsum(0) > 2).float()
+    # One loose sentence is added, so that a short window says little.
+    mean = ((doubts * counted).sum() - doubts * counted + LOOSE_DOUBT) / (counted.sum() - counted + 1)
+    return (LOOSE_DOUBT / mean).log().relu()
+
+
+def surprise(logits: Tensor, relations: Tensor, connectives: Tensor, prior: Tensor | float) -> Tensor:
     """That a connective is wrong, or 0 where there is none. It goes by how unlikely the relation was,
     since the head's own verdict, which adds one at most, has mostly seen connectives that we changed."""
     verdict = logits[:, OUTPUTS.index("wrong-connective")].unsqueeze(1).sigmoid()
     is_stated = (connectives[:, :1] == torch.arange(1, len(RELATIONS))).float()
-    return (is_stated * (verdict - relations[:, 1:].log_softmax(1) - EVEN_SURPRISE).sigmoid()).sum(
-        1, keepdim=True
-    )
+    odds = prior + verdict - relations[:, 1:].log_softmax(1) - EVEN_SURPRISE
+    return (is_stated * odds.sigmoid()).sum(1, keepdim=True)
 
 
 def with_quick(logits: Tensor, facts: Tensor) -> Tensor:
@@ -47,24 +63,29 @@ def with_quick(logits: Tensor, facts: Tensor) -> Tensor:
     return torch.cat([own + shares * (quick - own), logits[:, len(QUICK_SHARES) :]], 1)
 
 
-def scores(logits: Tensor, relations: Tensor, wording: Tensor, connectives: Tensor, facts: Tensor) -> Tensor:
-    probabilities = torch.cat(
-        [with_quick(logits, facts).sigmoid(), surprise(logits, relations, connectives)], 1
+def scores(logits: Tensor, relations: Tensor, connectives: Tensor, facts: Tensor) -> Tensor:
+    # An unlikely connective is more often meant, and less often a slip, where the rest hangs together.
+    unlikely, slip = (
+        surprise(logits, relations, connectives, prior)
+        for prior in (0.0, -TIGHTNESS_WEIGHT * tightness(logits))
     )
-
-    def of(output: str) -> Tensor:
-        return probabilities[:, [*OUTPUTS, "surprise"].index(output)].unsqueeze(1)
+    is_strict = (connectives[:, :1] == torch.tensor(STRICT_IN_ENGLISH)).float().sum(1, keepdim=True)
+    slip = slip * (is_strict + (1 - is_strict) * facts[:, JAPANESE])
+    outputs = dict(zip(OUTPUTS, with_quick(logits, facts).sigmoid().split(1, 1), strict=True))
+    outputs |= {"surprise": unlikely, "slip": slip, "other-doubt": outputs["doubt"] * (1 - unlikely)}
+    # Where it is unsure, it only blurs what the planted task knows.
+    outputs["plain-disorder"] = outputs["out-of-order"] * outputs["out-of-order"]
 
     def either(shares: dict[str, float]) -> Tensor:
-        total = torch.zeros_like(of("doubt"))
+        total = torch.zeros_like(slip)
         for output, share in shares.items():
-            total = total + (1 - total) * share * of(output)
+            total = total + (1 - total) * share * outputs[output]
         return total
 
     # The sentence after an intruder seems not to follow, through no fault of its own.
     intrusion = either({"stray": 1.0, "moved": 0.5})
     alarm = either(ALARM) * (1 - (shifted(intrusion, -1) - intrusion).relu())
-    return torch.cat([*map(either, RULES.values()), of("break"), either(DOUBT), alarm], 1)
+    return torch.cat([*map(either, RULES.values()), outputs["break"], either(DOUBT), alarm], 1)
 
 
 def partners(pointers: Tensor) -> Tensor:
@@ -77,9 +98,9 @@ def partners(pointers: Tensor) -> Tensor:
 
 
 def named(outputs: Logits, connectives: Tensor, facts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    logits, relations, wording, pointers = outputs
+    logits, relations, _, pointers = outputs
     return (
-        scores(logits, relations, wording, connectives, facts),
+        scores(logits, relations, connectives, facts),
         relations[:, 1:].softmax(1),
         partners(pointers),
     )

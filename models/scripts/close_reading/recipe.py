@@ -1,6 +1,6 @@
 """What the network is trained on, and in what order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -29,7 +29,7 @@ class Stage:
     rounds: range
     # If given, the trained layers are first pruned to this many feed-forward units.
     units: int | None = None
-    manner: Manner = Manner()
+    manner: Manner = field(default_factory=Manner)
 
 
 MIXED = {"ja published": 1000, "en published": 300, "en unmarked": 60, "ja edits": 130, "en edits": 40}

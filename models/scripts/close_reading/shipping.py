@@ -107,5 +107,5 @@ def restore(network: Network, folder: Path) -> None:
     for number, layer in enumerate(network.upper.layers):
         layer.resize(len(upper[f"layers.{number}.widen.bias"]))
     network.upper.load_state_dict(upper)
-    # A stage may add parts to the head.
+    # The layer for wording only helps training, and is not shipped.
     network.head.load_state_dict(network.head.state_dict() | read_head(folder))
