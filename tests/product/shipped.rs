@@ -5,8 +5,6 @@ use serde_json::Value;
 use crate::support::{Folder, in_repository};
 
 const SNAPSHOT: &str = "tests/fixtures/essays.snapshot";
-/// A false alarm so near its threshold that it is given with AVX2, and not with AVX-512.
-const BORDERLINE: &str = "en-learner.txt:7 repeated-sentence:";
 
 fn essays() -> Folder {
     let folder = Folder::with_defaults();
@@ -25,8 +23,7 @@ fn findings_on_sound_essays_match_the_snapshot() {
         let [path, rule, excerpt] = ["path", "rule", "excerpt"].map(|key| row[key].as_str().unwrap());
         format!("{}:{} {rule}: {excerpt}\n", path.trim_start_matches(['.', '/', '\\']), row["line"])
     };
-    let found: String =
-        run.rows().iter().map(describe).filter(|line| !line.starts_with(BORDERLINE)).collect();
+    let found: String = run.rows().iter().map(describe).collect();
     if std::env::var_os("UPDATE_SNAPSHOT").is_some() {
         std::fs::write(in_repository(SNAPSHOT), &found).unwrap();
     }
