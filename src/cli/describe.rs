@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::close;
-use crate::language::Language;
+use crate::language::{Language, Relation};
 use crate::model::Models;
 
 #[derive(Deserialize)]
@@ -31,8 +31,10 @@ fn describe(Passage { language, sentences }: &Passage) -> Value {
     let row = |index: usize| {
         let connective = parsed[index].cues.connective;
         let [relation, phrase_key] = close::connective_rows(connective);
+        let clashes =
+            Relation::ALL.map(|other| connective.is_some_and(|found| found.relation.clashes_with(other)));
         json!({
-            "body": close::body(&sentences[index].text, &parsed[index]), "relation": relation,
+            "body": close::body(&sentences[index].text, &parsed[index]), "relation": relation, "clashes": clashes,
             "phrase": connective.map(|found| found.phrase), "phrase_key": phrase_key, "quick": close::told(&scores[index]),
         })
     };

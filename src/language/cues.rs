@@ -51,6 +51,11 @@ impl Relation {
             |relation| matches!(relation, Self::Contrast | Self::Comparison | Self::Supplement);
         self == other || is_opposition(self) && is_opposition(other)
     }
+
+    /// Whether its connectives are wrong where the other holds. とくに and "in fact" are often plain adverbs.
+    pub fn clashes_with(self, other: Self) -> bool {
+        self != Self::Emphasis && !self.is_like(other)
+    }
 }
 
 /// Each relation's connectives, separated by `|`.

@@ -3,7 +3,6 @@
 use super::learned::{Explanation, Learned};
 use super::{Finding, opening};
 use crate::config::Rule;
-use crate::language::Relation;
 use crate::messages::Message;
 use crate::scoring::Scored;
 
@@ -13,12 +12,11 @@ pub const LEARNED: Learned = Learned { rule: Rule::WrongConnective, explain };
 const LEAST_SHARE: f32 = 0.4;
 
 fn explain(scored: &Scored, index: usize) -> Option<Explanation> {
-    // とくに, "in fact" and a それでは with no comma are often plain parts of their sentences.
+    // A それでは with no comma is often a plain part of its sentence.
     opening::detachable(&scored.essay, index)?;
-    let stated =
-        opening::connective(&scored.essay, index).filter(|stated| stated.relation != Relation::Emphasis)?;
+    let stated = opening::connective(&scored.essay, index)?;
     let (likeliest, share) = *scored.relations(index).first()?;
-    if likeliest.is_like(stated.relation) {
+    if !stated.relation.clashes_with(likeliest) {
         return None;
     }
     let describe = |message: Message| {

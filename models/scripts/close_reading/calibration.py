@@ -10,7 +10,6 @@ from examples import OUTPUTS, Example
 from figures import Result, result
 from network import Network, side_by_side
 from numpy.typing import NDArray
-from product import RELATIONS
 
 # At each sensitivity: what is added to the least alarm, the share of published sentences that may get a
 # warning, and the share of each rule's warnings on marked essays that must be right.
@@ -28,7 +27,6 @@ FALSE_ALARM_PARTS = {
 USUAL_PART = 0.05
 # A warning is given only under a name that is at least this likely.
 LEAST_RULE_PERCENT = 20
-OPPOSITIONS = [RELATIONS.index(name) for name in ("contrast", "comparison", "supplement")]
 
 
 def read(network: Network, examples: list[Example]) -> list[Result]:
@@ -42,10 +40,7 @@ def read(network: Network, examples: list[Example]) -> list[Result]:
 
 
 def is_questionable(example: Example, relations: NDArray[np.float32]) -> NDArray[np.bool_]:
-    """As in src/rules/wrong_connective.rs: a connective that is not for emphasis, nor like the likeliest."""
-    stated, likeliest = example.connectives[:, 0], relations[:, 1:].argmax(1) + 1
-    are_alike = (stated == likeliest) | np.isin(stated, OPPOSITIONS) & np.isin(likeliest, OPPOSITIONS)
-    return np.asarray(~are_alike & (stated != RELATIONS.index("emphasis")))
+    return np.asarray(example.clashes[np.arange(len(relations)), relations[:, 1:].argmax(1)])
 
 
 @dataclass

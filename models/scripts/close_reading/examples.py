@@ -54,6 +54,7 @@ class Example:
     tokens: NDArray[np.int32]
     owners: NDArray[np.int32]
     connectives: NDArray[np.int32]
+    clashes: NDArray[np.bool_]
     facts: NDArray[np.float32]
     familiar: bool
     jumbled: bool
@@ -161,6 +162,7 @@ class Maker:
             tokens=np.array([*(token for part in parts for token in part), END], np.int32),
             owners=np.array([*(row for row, part in enumerate(parts) for _ in part), -1], np.int32),
             connectives=np.array([(0, 0), *((rows[n].relation, rows[n].phrase_key) for n in kept)], np.int32),
+            clashes=np.array([[False] * (len(RELATIONS) - 1), *(rows[n].clashes for n in kept)]),
             facts=np.array([[0.0] * len(facts(0)), *map(facts, kept)], np.float32),
             familiar=False,
             jumbled=excerpt.jumbled,

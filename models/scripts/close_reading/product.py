@@ -28,6 +28,8 @@ class Description:
     body: str
     # A place in RELATIONS.
     relation: int
+    # For each relation but none, whether the connective is wrong if that one holds.
+    clashes: list[bool]
     phrase: str | None
     phrase_key: int
     # The quick model's log-odds: off-topic, misplaced, missing-link, paragraph-break.
