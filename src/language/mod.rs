@@ -69,6 +69,11 @@ pub trait Grammar: Sync {
     /// How a listed connective is joined to the `rest` of its sentence.
     fn attachment(&self, phrase: &str, rest: &str) -> Attachment;
 
+    /// The term that a sentence sets out to explain, where its wording shows that.
+    fn defined_term<'a>(&self, _sentence: &'a str) -> Option<&'a str> {
+        None
+    }
+
     /// How a sentence's first word is spelt once a connective stands before it, if the passage tells.
     fn after_connective(&self, sentence: &str, _passage: &[&str]) -> Option<String> {
         Some(first_word(sentence).to_owned())

@@ -70,6 +70,19 @@ fn off_topic_shows_both_neighbours_at_either_depth() {
 }
 
 #[test]
+fn explaining_a_term_of_the_sentence_before_is_not_off_topic() {
+    let frame = "町には図書館が一つある。今年からコンパンの教室も開いている。@職員は親切だ。残すべきだ。";
+    for (sentence, count) in [
+        ("コンパンというのは片面の太鼓だ。", 0),
+        ("「コンパン」とは片面の太鼓のことだ。", 0),
+        ("ガムランというのは打楽器の合奏だ。", 1),
+        ("もとは土星にも輪がなかった。", 1),
+    ] {
+        assert_eq!(warnings(&judged(frame, sentence, Verdict::of(OffTopic))).len(), count, "{sentence}");
+    }
+}
+
+#[test]
 fn a_first_sentence_can_only_stray_from_its_heading() {
     let opening = |heading: &str, rule: Rule| {
         judged(&format!("{heading}@ The staff are kind."), "This plan is new.", Verdict::of(rule))
@@ -160,6 +173,7 @@ fn wrong_connective_needs_a_connective_and_another_relation() {
         ("However, adults do not.", Contrast),
         ("However, adults do not.", Comparison),
         ("Adults do too.", Addition),
+        ("In fact, adults do not.", Contrast),
         ("Thus far nobody has complained.", Addition),
     ] {
         assert_quiet(&judged(
@@ -167,6 +181,16 @@ fn wrong_connective_needs_a_connective_and_another_relation() {
             sentence,
             relating(WrongConnective, &[(likeliest, 0.7), (Example, 0.2)]),
         ));
+    }
+}
+
+#[test]
+fn the_start_of_a_longer_word_is_no_wrong_connective() {
+    for (sentence, count) in
+        [("だが席が足りない。", 1), ("だがら席が足りない。", 0), ("だからって席は増えない。", 0)]
+    {
+        let analysis = judged(JAPANESE, sentence, relating(WrongConnective, &[(Example, 0.7)]));
+        assert_eq!(warnings(&analysis).len(), count, "{sentence}");
     }
 }
 

@@ -8,8 +8,11 @@ use super::{Attachment, Boundary, Grammar, Morphology, Relation};
 const DETACHABLE: &str = "しかし しかしながら だが ですが ところが けれども そして しかも したがって だから ですから つまり すなわち \
                           要するに ただし ところで たとえば 例えば でも けれど だけど それでも それなのに \
                           それにしても とはいえ あるいは または もしくは";
+/// Before these a connective is the start of a longer word: だからって, or だがら typed for だから.
+const RUNNING_ON: [char; 4] = ['っ', 'ー', 'ん', 'ら'];
 /// With a particle after them, these are nouns.
 const NOUNS: [&str; 3] = ["その結果", "他方", "反面"];
+const DEFINING: [&str; 3] = ["というのは", "と言うのは", "とは"];
 
 pub struct Japanese;
 
@@ -23,14 +26,21 @@ impl Grammar for Japanese {
     }
 
     fn attachment(&self, phrase: &str, rest: &str) -> Attachment {
-        if rest.starts_with(['、', '，', '､', ',']) || DETACHABLE.split(' ').any(|known| known == phrase)
-        {
+        let needs_no_comma =
+            DETACHABLE.split(' ').any(|known| known == phrase) && !rest.starts_with(RUNNING_ON);
+        if needs_no_comma || rest.starts_with(['、', '，', '､', ',']) {
             Attachment::Detachable
         } else if NOUNS.contains(&phrase) && rest.starts_with(['は', 'が', 'を', 'に', 'の', 'も']) {
             Attachment::Literal
         } else {
             Attachment::Bound
         }
+    }
+
+    fn defined_term<'a>(&self, sentence: &'a str) -> Option<&'a str> {
+        let end = DEFINING.iter().filter_map(|marker| sentence.find(marker)).min()?;
+        // One character is more often the start of ことは or あとは.
+        Some(sentence[..end].trim_matches(['「', '」'])).filter(|term| term.chars().count() > 1)
     }
 
     fn connective(&self, relation: Relation, polite: bool) -> Option<&'static str> {
