@@ -18,7 +18,7 @@ RULES = {
     "repeated-sentence": {"redundant": 1.0},
 }
 # Real writers' faults are subtler than the ones that we wrote, and the planted tasks notice some of them.
-DOUBT = {"doubt": 0.7, "stray": 0.7, "moved": 1.0, "gap": 1.0, "surprise": 1.0}
+DOUBT = {"doubt": 0.7, "stray": 0.7, "moved": 1.0, "gap": 1.0, "surprise": 0.7, "leap": 0.5}
 ALARM = {"other-doubt": 1.0, "stray": 1.0, "moved": 0.7, "slip": 1.0}
 # The head can be surer of a plain fault's kind than that there is one.
 ALARM |= {"leap": 0.3, "contradiction": 0.35, "missing-connective": 0.3, "plain-disorder": 0.4}
@@ -29,8 +29,12 @@ EVEN_SURPRISE = 3.8
 # Most learners' essays have at least this mean doubt, and published prose a third of it.
 LOOSE_DOUBT = 0.1
 TIGHTNESS_WEIGHT = 2.5
-# English connectives of the other relations, such as "after all", are used too loosely to warn of.
-STRICT_IN_ENGLISH = [RELATIONS.index(name) for name in ("consequence", "contrast", "example")]
+# How far an unlikely connective of each relation counts towards a warning. Some, such as "after all", are
+# used too loosely. A reason or an example is hard to tell without its connective, which the encoder lacks.
+STRICTNESS = {
+    "ja": dict.fromkeys(RELATIONS, 1.0) | {"reason": 0.0, "example": 0.8},
+    "en": dict.fromkeys(RELATIONS, 0.0) | {"consequence": 1.0, "contrast": 1.0, "example": 1.0},
+}
 SCORES = [*RULES, "paragraph-break", "doubt", "alarm"]
 # The rules that examples.POINTERS point for, and how sure each must be of the other sentence.
 POINTED = {"misplaced": 0.3, "repeated-sentence": 0.2, "contradiction": 0.2}
@@ -55,6 +59,12 @@ def surprise(logits: Tensor, relations: Tensor, connectives: Tensor, prior: Tens
     return (is_stated * odds.sigmoid()).sum(1, keepdim=True)
 
 
+def strictness(connectives: Tensor, is_japanese: Tensor) -> Tensor:
+    is_stated = (connectives[:, :1] == torch.arange(len(RELATIONS))).float()
+    japanese, english = (torch.tensor(list(STRICTNESS[language].values())) for language in ("ja", "en"))
+    return (is_stated * (is_japanese * japanese + (1 - is_japanese) * english)).sum(1, keepdim=True)
+
+
 def with_quick(logits: Tensor, facts: Tensor) -> Tensor:
     quick = torch.cat([facts[:, QUICK_BREAK], facts[:, QUICK_VERDICTS]], 1)
     # A sentence that the quick network did not score is told 0.
@@ -69,8 +79,7 @@ def scores(logits: Tensor, relations: Tensor, connectives: Tensor, facts: Tensor
         surprise(logits, relations, connectives, prior)
         for prior in (0.0, -TIGHTNESS_WEIGHT * tightness(logits))
     )
-    is_strict = (connectives[:, :1] == torch.tensor(STRICT_IN_ENGLISH)).float().sum(1, keepdim=True)
-    slip = slip * (is_strict + (1 - is_strict) * facts[:, JAPANESE])
+    slip = slip * strictness(connectives, facts[:, JAPANESE])
     outputs = dict(zip(OUTPUTS, with_quick(logits, facts).sigmoid().split(1, 1), strict=True))
     outputs |= {"surprise": unlikely, "slip": slip, "other-doubt": outputs["doubt"] * (1 - unlikely)}
     # Where it is unsure, it only blurs what the planted task knows.
