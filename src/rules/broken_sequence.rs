@@ -22,8 +22,8 @@ static NUMBERED: Pattern = Pattern::new(
     r"(?i-u)\b(?:first|second|third|fourth|fifth)",
 );
 static UNNUMBERED_FIRST: Pattern = Pattern::new(
-    r"まず|先ず|最初|はじめに|初めに|[一1１] ?つに?は|ひとつに?は|[一1１]つの|最大の|一番",
-    r"(?i-u)\b(?:one (?:reason|is|of|way|was)|for one|to (?:begin|start)|initially|the (?:main|most))",
+    r"まず|先ず|最初|はじめに|初めに|[一1１] ?つに?は|ひとつに?は|[一1１]つの|最大の|一番|主な(?:理由|原因)",
+    r"(?i-u)\b(?:one (?:reason|is|of|way|was)|for one|to (?:begin|start)|initially|the (?:main|most|primary|principal|chief|biggest))",
 );
 static UNNUMBERED_NEXT: Pattern = Pattern::new(
     r"次[には]|つぎに|もう ?(?:[一1１]|ひと) ?[つ点]|いま(?:一|ひと)つ|最後|^(?:さらに|また|そして|加えて|それから|続いて)",

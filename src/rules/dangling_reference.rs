@@ -31,6 +31,11 @@ static DETERMINER: Pattern = Pattern::new(
     r"[こそあ](?:のような|れらの|ういう|ういった|うした|んな|の)",
     r"(?i-u)\b(?:this|these|those|that|such(?: an?)?) ",
 );
+/// The writer's own text, or the one under discussion, needs no introduction.
+static THE_TEXT: Pattern = Pattern::new(
+    r"^この(?:作文|文章|小?論文|レポート|記事|章|節)$",
+    r"(?i-u)^this (?:essay|paper|article|passage|excerpt|text|chapter|section)$",
+);
 static ONE_OF_TWO: Pattern = Pattern::new(r"後者|前者", r"(?i-u)\bthe (?:latter|former)\b");
 static PRONOUN: Pattern = Pattern::new(
     r"[こそあ](?:れら|れ|ちら)|そこ|あそこ|彼[ら女]?|両者",
@@ -67,7 +72,11 @@ fn pointed_phrases(essay: &Essay, index: usize) -> impl Iterator<Item = (Span, b
 fn pointer(essay: &Essay, index: usize) -> Option<Span> {
     let found = |pattern: &Pattern| pattern.find(essay, index).map(|found| Span::from(found.range()));
     let phrases: Vec<(Span, bool)> = pointed_phrases(essay, index).collect();
-    let phrase = |known: bool| phrases.iter().find(|phrase| phrase.1 == known).map(|phrase| phrase.0);
+    let is_the_text =
+        |span: Span| THE_TEXT.of(essay.language(index)).is_match(span.of(essay.prose.text(index)));
+    let phrase = |known: bool| {
+        phrases.iter().find(|phrase| phrase.1 == known && !is_the_text(phrase.0)).map(|phrase| phrase.0)
+    };
     let pronoun =
         || found(&PRONOUN).filter(|pronoun| phrases.iter().all(|phrase| phrase.0.start != pronoun.start));
     found(&ONE_OF_TWO).or(phrase(false)).or_else(pronoun).or(phrase(true))

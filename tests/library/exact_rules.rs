@@ -71,6 +71,8 @@ fn broken_sequence() {
     check(BrokenSequence, "私は賛成だ。一つ目は費用だ。");
     check(BrokenSequence, "I agree. First, it is cheap. ⟦Third,⟧ it is near.");
     check(BrokenSequence, "I agree. First, it is cheap. Second, it is near.");
+    check(BrokenSequence, "I agree. The primary reason is its price. Second, it is near.");
+    check(BrokenSequence, "私は賛成だ。主な理由は費用だ。第二に、駅に近い。");
 }
 
 #[test]

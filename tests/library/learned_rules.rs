@@ -254,6 +254,7 @@ fn dangling_reference_asks_about_the_phrase_that_has_no_antecedent() {
     for (frame, marked) in [
         (ENGLISH, "⟦That rule⟧ was changed."),
         (ENGLISH, "This library follows ⟦that rule⟧."),
+        (ENGLISH, "This essay defends ⟦that rule⟧."),
         (ENGLISH, "We prefer ⟦the latter⟧."),
         (ENGLISH, "⟦She⟧ disagreed."),
         (JAPANESE, "⟦この計画⟧には反対だ。"),
@@ -264,7 +265,13 @@ fn dangling_reference_asks_about_the_phrase_that_has_no_antecedent() {
         let message = format!("What does “{}” refer to?", marked.split(['⟦', '⟧']).nth(1).unwrap());
         assert_warns(&analysis, DanglingReference, marked, &message);
     }
-    assert_quiet(&judged(ENGLISH, "Rules were changed.", Verdict::of(DanglingReference)));
+    for (frame, sentence) in [
+        (ENGLISH, "Rules were changed."),
+        (ENGLISH, "The author of this excerpt agrees."),
+        (JAPANESE, "この作文では費用について述べる。"),
+    ] {
+        assert_quiet(&judged(frame, sentence, Verdict::of(DanglingReference)));
+    }
 }
 
 fn restating(earlier: &str, sentence: &str) -> Analysis {
