@@ -83,7 +83,8 @@ impl<'a> Line<'a> {
         let is_aozora_heading = body.ends_with("見出し］") || body.ends_with("見出し終わり］");
         if body.is_empty() {
             Kind::Blank
-        } else if is_aozora_heading || body.starts_with('#') && body.trim_start_matches('#').starts_with(' ')
+        } else if is_aozora_heading
+            || body.starts_with('#') && body.trim_start_matches('#').starts_with(char::is_whitespace)
         {
             Kind::Heading
         } else if is_rule() {

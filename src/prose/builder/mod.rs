@@ -169,7 +169,7 @@ impl<'a> Builder<'a> {
     /// Prose within one line. A wide space that starts a line is an indent, and opens a paragraph.
     pub fn text(&mut self, mut span: Span) {
         if self.after_line_break {
-            if span.of(self.source).starts_with(WIDE_SPACE) && self.depth == 0 {
+            if span.of(self.source).starts_with(WIDE_SPACE) && self.depth == 0 && !self.in_heading {
                 self.end_paragraph();
             }
             span.start = span.end - span.of(self.source).trim_start().len();

@@ -75,6 +75,7 @@ fn may_be_syntax(bytes: Bytes) -> u32 {
     bytes.any(0, *b"`<{}[]:$\\@^")
         | bytes.any(0, *b"%") & bytes.any(1, *b"% ")
         | bytes.any(0, *b")") & bytes.any(1, *b"=")
+        | bytes.any(0, *b"#") & bytes.any(1, *b"\xC2\xE3")
         | doubled(b'=')
         | doubled(b'+')
         | doubled(b'|')
@@ -88,8 +89,8 @@ struct Scanner<'a> {
     mdx: bool,
     lookahead: Lookahead,
     masks: Vec<Mask>,
-    /// Admonitions and definitions, which nest as list items do, and the marker that each becomes.
-    items: Vec<(usize, &'static str)>,
+    /// Where a block's marker is respelled, and as what. Admonitions and definitions nest as list items do.
+    markers: Vec<(usize, &'static str)>,
     /// Brackets and doubled marks still open.
     open: Vec<usize>,
     /// Template tags and divs that may yet be closed, by name and mask.
@@ -162,7 +163,7 @@ impl<'a> Scanner<'a> {
     fn mask_over(&mut self, start: usize, end: usize, role: Role) -> usize {
         while self.masks.pop_if(|mask| mask.span.start >= start).is_some() {}
         while self.tags.pop_if(|(_, mask)| *mask >= self.masks.len()).is_some() {}
-        while self.items.pop_if(|(item, _)| *item >= start).is_some() {}
+        while self.markers.pop_if(|(item, _)| *item >= start).is_some() {}
         self.mask(start, end, role)
     }
 
@@ -306,7 +307,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn admonition(&mut self, at: usize) -> usize {
-        self.items.push((at, "-   "));
+        self.markers.push((at, "-   "));
         self.mask(at + "-   ".len(), self.line_end(at), Role::Block)
     }
 
@@ -497,6 +498,18 @@ impl<'a> Scanner<'a> {
         is_target.then(|| self.mask_over(start, end, Role::Block))
     }
 
+    /// A Japanese input method types a wide space after the marks, and a web page gives a no-break one.
+    fn respace_heading(&mut self, at: usize) {
+        let space = match self.source[at + 1..].chars().next() {
+            Some('\u{A0}') => "  ",
+            Some('\u{3000}') => "   ",
+            _ => return,
+        };
+        if scan::starts_line(self.source, self.source[..at].trim_end_matches('#').len()) {
+            self.markers.push((at + 1, space));
+        }
+    }
+
     /// Where to go on from, if what starts here is to be passed over.
     fn step(&mut self, at: usize) -> Option<usize> {
         let starts_line = || scan::starts_line(self.source, at);
@@ -506,6 +519,10 @@ impl<'a> Scanner<'a> {
             [b'%', b'%', ..] => self.comment(at, "%%", "%%"),
             [b'%', ..] if starts_line() => self.line_comment(at),
             [b')', ..] => self.target(at),
+            [b'#', ..] => {
+                self.respace_heading(at);
+                None
+            }
             [b'<', ..] => self.raw_html(at),
             [b'{', b'%', ..] => self.tag(at, "%}"),
             [b'{', b'{', b'<', ..] => self.tag(at, ">}}"),
@@ -527,7 +544,7 @@ impl<'a> Scanner<'a> {
                 Some(self.div(at, ":::", !title.trim().is_empty()))
             }
             [b':', b' ' | b'\t', ..] if starts_line() => {
-                self.items.push((at, "-"));
+                self.markers.push((at, "-"));
                 None
             }
             [b'!', b'!', b'!', b' ', ..]
@@ -555,13 +572,16 @@ impl<'a> Scanner<'a> {
         let mut lone_returns = returns.filter(|&at| !source[at..].starts_with("\r\n")).peekable();
         let too_deep = |line: Span| Some(line.start + marker_too_deep(line.of(source))?);
         let deep: Vec<usize> = text::lines(source).filter_map(too_deep).collect();
-        if self.masks.is_empty() && self.items.is_empty() && deep.is_empty() && lone_returns.peek().is_none()
+        if self.masks.is_empty()
+            && self.markers.is_empty()
+            && deep.is_empty()
+            && lone_returns.peek().is_none()
         {
             return Cow::Borrowed(source);
         }
         let mut bytes = source.as_bytes().to_vec();
         lone_returns.for_each(|at| bytes[at] = b'\n');
-        for &(at, marker) in &self.items {
+        for &(at, marker) in &self.markers {
             bytes[at..at + marker.len()].copy_from_slice(marker.as_bytes());
         }
         deep.into_iter().for_each(|at| bytes[at] = b';');
@@ -580,8 +600,8 @@ impl<'a> Scanner<'a> {
 /// The text of a part for the parser, and the masks in it, in order. Neither is of use if the extent
 /// passes the end of the part.
 pub fn mask(source: &str, part: Span, mdx: bool) -> (Cow<'_, str>, Vec<Mask>, Extent) {
-    let (source, end, (masks, items, open, tags)) = (&source[part.start..], part.len(), Default::default());
-    let mut scanner = Scanner { source, mdx, lookahead: Lookahead::new(source), masks, items, open, tags };
+    let (source, end, (masks, markers, open, tags)) = (&source[part.start..], part.len(), Default::default());
+    let mut scanner = Scanner { source, mdx, lookahead: Lookahead::new(source), masks, markers, open, tags };
     let mut seen = 0;
     for_each_match(&source[..end], may_be_syntax, |at| {
         if at >= seen {

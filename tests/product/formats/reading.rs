@@ -424,6 +424,10 @@ fn a_sentence_knows_its_heading() {
         (Typst, "Bats fly.\n== The _night_ owl <a>\nOwls hunt.\n\nMice hide."),
         (Review, "Bats fly.\n\n==[column]{a} The @<b>{night} owl\n\nOwls hunt.\n\nMice hide."),
         (Plain, "Bats fly.\n\nThe night owl\n\nOwls hunt.\n\nMice hide."),
+        (Markdown, "Bats fly.\n##\u{3000}The night owl\nOwls hunt.\n\nMice hide."),
+        (Markdown, "Bats fly.\n\n#\u{A0}The night owl\n\nOwls hunt.\n\nMice hide."),
+        (Markdown, "Bats fly.\n\n# \u{3000}The night owl\n\nOwls hunt.\n\nMice hide."),
+        (Plain, "Bats fly.\n#\u{3000}The night owl\nOwls hunt.\n\nMice hide."),
     ] {
         let (prose, heading) = (parse(source, format), Some("The night owl"));
         assert_eq!([0, 1, 2].map(|index| prose.heading(index)), [None, heading, heading], "{format:?}");
