@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::prose::scan::{self, Extent, Found, Lookahead, ends_line, fills_line, line_length, skip_blanks};
 use crate::prose::wording::{STOPS, ends_in_stop};
-use crate::text::{self, Bytes, Span, for_each_match, is_line_end};
+use crate::text::{self, Bytes, Span, WIDE_SPACE, for_each_match, is_line_end};
 
 /// A pair of brackets further apart than this is taken for two stray ones.
 const LONGEST_PAIR_BYTES: usize = 4000;
@@ -163,7 +163,7 @@ impl<'a> Scanner<'a> {
     fn mask_over(&mut self, start: usize, end: usize, role: Role) -> usize {
         while self.masks.pop_if(|mask| mask.span.start >= start).is_some() {}
         while self.tags.pop_if(|(_, mask)| *mask >= self.masks.len()).is_some() {}
-        while self.markers.pop_if(|(item, _)| *item >= start).is_some() {}
+        while self.markers.pop_if(|(at, _)| *at >= start).is_some() {}
         self.mask(start, end, role)
     }
 
@@ -502,7 +502,7 @@ impl<'a> Scanner<'a> {
     fn respace_heading(&mut self, at: usize) {
         let space = match self.source[at + 1..].chars().next() {
             Some('\u{A0}') => "  ",
-            Some('\u{3000}') => "   ",
+            Some(WIDE_SPACE) => "   ",
             _ => return,
         };
         if scan::starts_line(self.source, self.source[..at].trim_end_matches('#').len()) {
