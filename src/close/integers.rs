@@ -12,6 +12,11 @@ use safetensors::SafeTensors;
 /// Added to a small number, it leaves the nearest whole number in the lowest bits.
 const ROUNDER: f32 = (1 << 23) as f32;
 
+thread_local! {
+    /// Making one asks the processor what it can do, which is slow in a virtual machine.
+    static EXECUTOR: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
+}
+
 pub struct Weights(Vec<SafeTensors<'static>>);
 
 impl Weights {
@@ -121,7 +126,7 @@ impl Linear {
         let (evening, totals, biases) = (part("evening")?, part("total")?, part("bias")?);
         let Table { integers, scales, centres } = weights.table(name)?;
         let matrix = Matrix::from_data([scales.len(), centres.len()], integers);
-        let packed = GemmExecutor::<u8, i8, i32>::new().prepack_b(matrix.transposed());
+        let packed = EXECUTOR.with(|executor| executor.prepack_b(matrix.transposed()));
         #[cfg(target_os = "linux")]
         release(integers);
         Ok(Self { centres, evening, packed, scales, totals, biases })
@@ -137,13 +142,14 @@ impl Linear {
             round(self, &mut inputs, bytes)
         };
         let grids = bytes.chunks_mut(width).enumerate().map(round_token).collect();
-        let (executor, mut integers) = (GemmExecutor::<u8, i8, i32>::new(), Vec::with_capacity(size));
+        let mut integers = Vec::with_capacity(size);
         // Otherwise they are packed again for each block of outputs.
-        let bytes = executor.prepack_a(Matrix::from_data([tokens, width], &bytes[..]));
+        let bytes =
+            EXECUTOR.with(|executor| executor.prepack_a(Matrix::from_data([tokens, width], &bytes[..])));
         integers.extend_init(|room| {
             let (a, b) = (GemmInputA::Packed(&bytes), GemmInputB::Packed(&self.packed));
-            executor
-                .gemm_uninit(&mut room[..size], a, b, GemmUninitOptions::default())
+            EXECUTOR
+                .with(|executor| executor.gemm_uninit(&mut room[..size], a, b, GemmUninitOptions::default()))
                 .expect("the shapes agree")
         });
         Product { layer: self, integers, grids }
